@@ -1,0 +1,39 @@
+PYTHON ?= python3
+SCENARIO ?= gridworld-agenda
+BIN := .venv/bin
+
+.PHONY: setup run test lint test-deep bench reproduce screenshot
+
+setup: .venv/.installed
+
+.venv/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	touch $@
+
+run: setup
+	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/agenda-sim tui $(SCENARIO); \
+	else $(BIN)/agenda-sim run $(SCENARIO); fi
+
+test: setup
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-deep: setup
+	$(BIN)/pip install --quiet --disable-pip-version-check torch==2.13.0
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[deep]"
+	$(BIN)/pytest -q -m deep
+
+bench: setup
+	$(BIN)/python -m benchmarks.speed
+
+reproduce: setup
+	$(BIN)/python -m benchmarks.reproduce
+
+screenshot: setup
+	$(BIN)/python -m benchmarks.screenshot
