@@ -1,0 +1,1 @@
+"""Tasks, and the interfaces that a domain and its game implement."""

@@ -1,0 +1,16 @@
+"""Finding domains by entry point."""
+
+import functools
+from importlib.metadata import EntryPoints, entry_points
+
+from ..errors import match_name
+from .domain import Domain
+
+
+@functools.cache
+def _installed() -> EntryPoints:
+    return entry_points(group="agenda_sim.domains")
+
+
+def find_domain(name: str) -> type[Domain]:
+    return _installed()[match_name("domain", name, sorted(_installed().names))].load()

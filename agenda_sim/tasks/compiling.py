@@ -1,0 +1,83 @@
+"""Compiling with numba, through a disk cache that cannot go stale.
+
+numba's own cache notices edits only to the file of the outermost function, and gives wrong results
+after an edit to anything that it calls. Here each cache file is named by a digest of every folder
+that holds compiled code for that call.
+"""
+
+import functools
+import hashlib
+import inspect
+import logging
+import types
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import overload, register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+log = logging.getLogger(__name__)
+
+_generics: list[Any] = []
+
+
+def compiled(function: Function) -> Function:
+    """Let compiled code call `function`, inline. It may not allocate arrays."""
+    return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))
+
+
+def generic(default: Callable[..., Any]) -> Any:
+    """A function that compiled code dispatches on the class of its first argument, a NamedTuple.
+
+    `@name.register` adds the version for one class; `default` serves the others.
+    """
+    dispatcher = functools.singledispatch(default)
+
+    @overload(dispatcher, strict=False, jit_options={"forceinline": True, "error_model": "numpy"})
+    def _choose(first: Any, *_: Any) -> Callable[..., Any]:
+        return dispatcher.dispatch(first.instance_class)
+
+    _generics.append(dispatcher)
+    return dispatcher
+
+
+@functools.cache
+def entry_point(function: Callable[..., Any], signature: tuple[Any, ...]) -> Callable[..., Any]:
+    """`function` as machine code for exactly these numba types. It checks no argument.
+
+    It runs without the GIL and without reference counts, which would cost more than a step does.
+    """
+    clone = types.FunctionType(function.__code__, function.__globals__, function.__name__)
+    clone.__qualname__ = f"{function.__name__}_{_digest(function, signature)}"
+    dispatcher = numba.njit(nogil=True, _nrt=False, error_model="numpy")(clone)
+    try:
+        dispatcher.enable_caching()
+    except RuntimeError:
+        log.warning("No folder to keep compiled code in; set NUMBA_CACHE_DIR to a writable one.")
+    return cast(Callable[..., Any], dispatcher.compile(signature))
+
+
+def call(function: Callable[..., Any], *args: Any) -> Any:
+    """Call `function` compiled. Finding the types is slow: in a loop, use `Game.call`."""
+    return entry_point(function, tuple(map(numba.typeof, args)))(*args)
+
+
+def _digest(function: Callable[..., Any], signature: tuple[Any, ...]) -> str:
+    classes = [kind.instance_class for kind in signature if hasattr(kind, "instance_class")]
+    versions = [g.registry[cls] for g in _generics for cls in classes if cls in g.registry]
+    folders = {Path(each.__code__.co_filename).parent for each in (call, function, *versions)}
+    digest = hashlib.sha256(repr((signature, classes)).encode())
+    for folder in sorted(folders):
+        digest.update(_folder_digest(folder))
+    for version in versions:  # a notebook's rules have no file, but do have source
+        digest.update(inspect.getsource(version).encode())
+    return digest.hexdigest()[:16]
+
+
+@functools.cache
+def _folder_digest(folder: Path) -> bytes:
+    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
+    return hashlib.sha256(b"\0".join(sources)).digest()

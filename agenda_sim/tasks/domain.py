@@ -1,0 +1,90 @@
+"""What a domain gives the simulator: tasks from features or maps, and a game for each."""
+
+import functools
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pydantic import Field
+
+from ..errors import AgendaSimError
+from ..settings import Settings
+from .game import Game
+from .task import Descriptor, Task
+
+if TYPE_CHECKING:
+    import gymnasium
+
+GAMES_KEPT = 256
+
+
+class Features(Settings):
+    """The degrees of freedom of a domain. A subclass declares each, with its range and default."""
+
+    layout_seed: int = Field(default=0, ge=0, lt=2**32)
+    """Chooses among the layouts that fit the other features. It is not part of the descriptor."""
+
+
+class Domain(ABC):
+    """A family of tasks. A package adds one under the entry point group `agenda_sim.domains`."""
+
+    features: type[Features]
+    options: ClassVar[type[Settings]] = Settings
+    """The keys of a scenario's `[game]` table."""
+    defaults: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    """Tables that a scenario's own are laid over."""
+
+    def __init__(self, settings: Mapping[str, Any] | None = None, folder: Path = Path()) -> None:
+        self.settings: Any = self.options.parse(settings or {})
+        self.folder = folder
+        """Where relative paths in the settings start."""
+        self.game = functools.lru_cache(GAMES_KEPT)(self.build)
+        """`build`, remembered."""
+
+    @abstractmethod
+    def build(self, task: Task) -> Game:
+        """The game of `task`: of its map if it has one, or else laid out from its descriptor."""
+
+    def describe(self, features: Any) -> Descriptor:
+        """The descriptor of checked `features`. Raise `ImpossibleTask` if no layout has them.
+
+        A pool may hold thousands, so this should not lay anything out.
+        """
+        return features.model_dump(exclude={"layout_seed"})
+
+    def describe_map(self, text: str) -> Descriptor:
+        """The descriptor of a map. Raise `AgendaSimError` if it is malformed."""
+        raise AgendaSimError("this domain takes features, not maps")
+
+    def factors(self, descriptor: Descriptor) -> tuple[float, ...] | None:
+        """Amounts whose product estimates |S|: 1 + each feature, if all of them are amounts."""
+        amounts = [1 + f for f in descriptor.values() if not isinstance(f, str) and f >= 0]
+        known = len(amounts) == len(descriptor) and math.prod(map(float, amounts)) < math.inf
+        return tuple(amounts) if known else None
+
+    def flags(self, descriptor: Descriptor) -> tuple[bool, ...]:
+        """The binary descriptor: whether each feature is present."""
+        return tuple(feature != 0 for feature in descriptor.values())
+
+    def simplify(self, target: Task) -> Iterable[Task]:
+        """Source tasks cut from `target`, for a scenario with no pool."""
+        return ()
+
+    def make_env(self, task: Task, render_mode: str | None = None) -> "gymnasium.Env[Any, Any]":
+        from .environment import GameEnv  # Gymnasium is slow to import
+
+        return GameEnv(self.game(task), task.descriptor, render_mode)
+
+    def task(self, name: str, table: Mapping[str, Any]) -> Task:
+        """The task with the features in `table`."""
+        features = self.features.parse(table)
+        return self._task(name, self.describe(features), None, features.layout_seed)
+
+    def map_task(self, name: str, text: str) -> Task:
+        """The task that a map draws."""
+        return self._task(name, self.describe_map(text), text, 0)
+
+    def _task(self, name: str, descriptor: Descriptor, text: str | None, seed: int) -> Task:
+        return Task(name, descriptor, self.factors(descriptor), self.flags(descriptor), text, seed)

@@ -1,0 +1,76 @@
+"""Any game as a Gymnasium environment."""
+
+from typing import Any, ClassVar
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import AgendaSimError
+from .catalog import find_domain
+from .game import Game
+from .rules import CUT, GOING, LOST, WON
+from .streams import new_stream
+from .task import TARGET, Descriptor
+
+Observation = NDArray[np.float32]
+
+
+class GameEnv(gymnasium.Env[Observation, int]):
+    """Observations are the game's agent-centric features, so a domain's tasks share spaces."""
+
+    metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 10}  # type: ignore[misc]
+
+    def __init__(self, game: Game, descriptor: Descriptor, render_mode: str | None = None) -> None:
+        self.game = game
+        self.descriptor = descriptor
+        self.render_mode = render_mode
+        self.state = game.first_state()
+        self.action_space = gymnasium.spaces.Discrete(len(game.actions))  # type: ignore[assignment]
+        self.observation_space = gymnasium.spaces.Box(*game.feature_bounds, (game.feature_count,))
+        self._chance = new_stream(0, "game")
+        self._steps = 0
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._chance[0] = self.np_random.integers(1, 2**63)
+        self._steps = 0
+        self.game.reset(self.state, self._chance)
+        return self.game.observe(self.state).astype(np.float32), {}
+
+    def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if not 0 <= action < len(self.game.actions):
+            last = len(self.game.actions) - 1
+            raise AgendaSimError(f"expected an action from 0 to {last}, found {action!r}")
+        reward, outcome, frames = self.game.step(self.state, int(action), self._chance)
+        self._steps += frames
+        if outcome == GOING and self._steps >= self.game.step_cap:
+            outcome = CUT
+        observation = self.game.observe(self.state).astype(np.float32)
+        info = {"is_success": outcome == WON, "frames": frames}
+        return observation, reward, outcome in (WON, LOST), outcome == CUT, info
+
+    def render(self) -> Any:
+        return self.to_map() if self.render_mode == "ansi" else None
+
+    def to_map(self) -> str:
+        """The present state as map text."""
+        return self.game.to_map(self.state)
+
+
+def make_env(
+    domain: str, map: str | None = None, render_mode: str | None = None, **keywords: Any
+) -> gymnasium.Env[Any, Any]:
+    """The entry point of `gymnasium.make`: keywords are features, or keys of `[game]`."""
+    kind = find_domain(domain)
+    settings = {key: keywords.pop(key) for key in kind.options.model_fields if key in keywords}
+    family = kind(settings)
+    if map is not None and keywords:
+        raise AgendaSimError(f"a map gives its own features; found {', '.join(keywords)} too")
+    task = family.task(TARGET, keywords) if map is None else family.map_task(TARGET, map)
+    return family.make_env(task, render_mode)
+
+
+make_env.metadata = GameEnv.metadata  # type: ignore[attr-defined]
