@@ -1,0 +1,1 @@
+"""The task graph, transfer potential and the curriculum generator. No learning."""

@@ -1,0 +1,107 @@
+"""The task graph: tasks, the edges between near ones, and the curriculum over them."""
+
+import functools
+from collections.abc import Sequence
+from functools import cached_property
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from ..errors import AgendaSimError, match_name, under
+from ..settings import Settings
+from ..tasks.task import Task
+from .curriculum import Curriculum, hand_made
+from .generator import generate
+from .neighbours import Space, near_pairs
+
+_ORIGINS_KEPT = 256
+
+
+class CurriculumSettings(Settings):
+    """The `[curriculum]` table."""
+
+    min_potential: float = Field(default=0.01, ge=0)
+    """ε of Eq. 7: a task or an edge needs more transfer potential than this."""
+    edges: list[tuple[str, str]] | None = None
+    """A hand-made curriculum, as (source, destination) pairs of names."""
+
+
+class TaskGraph:
+    """Each part is built when first asked for, and then shared by every run of a scenario."""
+
+    def __init__(self, pool: Sequence[Task], target: Task, settings: CurriculumSettings) -> None:
+        self.pool = tuple(pool)
+        self.target = target
+        self.tasks = (*pool, target)
+        self.settings = settings
+        self.index = {task: i for i, task in enumerate(self.tasks)}
+        self._named = {task.name: task for task in self.tasks}
+        self._paths_from = functools.lru_cache(_ORIGINS_KEPT)(self._shortest_paths)
+
+    def task(self, task: Task | str) -> Task:
+        """The task of this graph with that name."""
+        name = task.name if isinstance(task, Task) else task
+        if not isinstance(name, str):
+            raise AgendaSimError(f"expected a task or its name, found {task!r:.80}")
+        return self._named.get(name) or self._named[match_name("task", name, self._named)]
+
+    @property
+    def has_curriculum(self) -> bool:
+        """False where none is drawn by hand, and there are no state counts to generate one."""
+        counted = all(task.factors is not None for task in self.tasks)
+        return counted or self.settings.edges is not None or not self.pool
+
+    @cached_property
+    def curriculum(self) -> Curriculum:
+        if self.settings.edges is None:
+            return generate(self.pool, self.target, self.settings.min_potential)
+        with under("curriculum", "edges"):
+            pairs = [(self.task(a), self.task(b)) for a, b in self.settings.edges]
+            return hand_made(self.target, pairs)
+
+    @cached_property
+    def graph(self) -> nx.Graph:
+        """Its nodes are tasks, and an edge's `weight` is the distance between their descriptors."""
+        graph: nx.Graph = nx.Graph()
+        graph.add_nodes_from(self.tasks)
+        if self.pool:
+            space = Space.of(self.tasks)
+            pairs = near_pairs(space)
+            if self.has_curriculum:
+                pairs += [(self.index[a], self.index[b]) for a, b in self.curriculum.dag.edges]
+            weights = space.distances(np.array(pairs)).tolist()
+            graph.add_weighted_edges_from(
+                (self.tasks[a], self.tasks[b], weight)
+                for (a, b), weight in zip(pairs, weights, strict=True)
+            )
+        return graph
+
+    def neighbours(self, task: Task, reach: int = 1) -> list[Task]:
+        """The other tasks at most `reach` edges away."""
+        if reach == 1:
+            return list(self.graph.adj[task])
+        return list(nx.single_source_shortest_path_length(self.graph, task, reach))[1:]
+
+    def distances(self, origin: Task) -> NDArray[np.float64]:
+        """The length of the shortest route to each of `tasks`."""
+        return self._paths_from(origin)[0]
+
+    def route(self, origin: Task, destination: Task) -> tuple[list[Task], float]:
+        """The tasks after `origin` on a shortest route, and its length."""
+        if edge := self.graph.get_edge_data(origin, destination):
+            return [destination], edge["weight"]
+        distances, previous = self._paths_from(origin)
+        route, at = [], self.index[destination]
+        while self.tasks[at] is not origin:
+            route.append(self.tasks[at])
+            at = previous[at]
+        return route[::-1], float(distances[self.index[destination]])
+
+    def _shortest_paths(self, origin: Task) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
+        before, lengths = nx.dijkstra_predecessor_and_distance(self.graph, origin)
+        distances = np.array([lengths[task] for task in self.tasks], dtype=float)
+        distances.flags.writeable = False
+        previous = [self.index[(before[task] or [task])[0]] for task in self.tasks]
+        return distances, np.array(previous, dtype=np.int32)
