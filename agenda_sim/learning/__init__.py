@@ -1,0 +1,1 @@
+"""Learners, stop rules and transfer."""

@@ -1,0 +1,32 @@
+"""The `[learner]` table of a scenario."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from ..settings import Settings
+
+
+class LearnerSettings(Settings):
+    """The `[learner]` table."""
+
+    algorithm: Literal["q-learning", "sarsa", "dqn", "a2c", "ppo"] = "q-learning"
+    values: Literal["table", "linear", "rbf"] = "table"
+    alpha: float = Field(default=0.1, gt=0, le=1)
+    """The learning rate."""
+    epsilon: float = Field(default=0.1, ge=0, le=1)
+    """The chance of a random action, on first entering a task."""
+    epsilon_decay: float = Field(default=1.0, gt=0, le=1)
+    """Each step on a task multiplies its ε by this."""
+    gamma: float = Field(default=0.99, ge=0, le=1)
+    lambda_: float = Field(default=0.0, ge=0, le=1, alias="lambda")
+    """The decay of eligibility traces; 0 for one-step learning."""
+    traces: Literal["replacing", "accumulating"] = "replacing"
+    initial_value: float = Field(default=0.0, ge=-1e9, le=1e9)
+    """Where every value or weight starts."""
+    bandwidth: float = Field(default=0.1, ge=1e-6)
+    """The width of each Gaussian, for `values = "rbf"`."""
+    transfer: Literal["sum", "mean"] = "sum"
+    """How the values of several sources combine. The sum is Eq. 4."""
+    options: dict[str, Any] = {}
+    """Keywords for a deep algorithm, or for a user's own learner."""
