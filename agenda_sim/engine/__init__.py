@@ -1,0 +1,1 @@
+"""The agenda engine and its events."""

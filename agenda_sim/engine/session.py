@@ -1,0 +1,212 @@
+"""The state of one run, and all that spends experience. A policy sees it only through `Agenda`."""
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ..graph.task_graph import TaskGraph
+from ..learning.learner import Learner
+from ..learning.tally import NEVER, Stop, Tally
+from ..tasks.domain import Domain
+from ..tasks.streams import derive_seed
+from ..tasks.task import Task
+from . import events
+from .curves import Window, next_point
+from .settings import AgendaSettings, EvaluationSettings, SourceSettings, Threshold
+
+WHEEL = "wheel"
+
+_SLICE_SECONDS = 0.02
+
+Pacer = Callable[["Session"], int | None]
+"""Called before each slice of training. It may wait, intervene, or raise to stop the run, and may
+return the most steps that the slice can take."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that the engine needs of a scenario."""
+
+    domain: Domain
+    graph: TaskGraph
+    agenda: AgendaSettings
+    sources: SourceSettings
+    evaluation: EvaluationSettings
+    threshold: Threshold | None
+
+
+class Session:
+    def __init__(
+        self,
+        plan: Plan,
+        learner: Learner,
+        seed: int,
+        listeners: Sequence[events.Listener] = (),
+        pacers: Sequence[Pacer] = (),
+    ) -> None:
+        self.plan = plan
+        self.learner = learner
+        self.seed = seed
+        self.settings = plan.agenda
+        """As a user's interventions have left them."""
+        self.steps = 0
+        self.reached = False
+        self.position: Task | None = None
+        """None until the walk has started."""
+        self.wheel: Task | None = None
+        """The task that a user has chosen, while the policy waits."""
+        self.seconds: dict[str, float] = defaultdict(float)
+        """Clock time spent training on each task."""
+        self._listeners = listeners
+        self._pacers = pacers
+        self._evaluation_seed = derive_seed(seed, "evaluation")
+        self._window = Window()
+        self._next_point = next_point(0)
+        self._target_steps = 0
+        self._next_check = 0
+        self._next_shown_check = 0
+        self._slice_steps = 1_000
+
+    @property
+    def ending(self) -> str:
+        """Why the run is over, or an empty string."""
+        if self.reached:
+            return "threshold"
+        return "budget" if self.steps >= self.settings.budget_steps else ""
+
+    def emit(self, event: events.Event) -> None:
+        for listener in self._listeners:
+            listener(event)
+
+    def move(self, task: Task, by_user: bool = False) -> float:
+        """Walk to `task` along the graph, and return the switch cost paid."""
+        if task is self.position:
+            return 0.0
+        route, length = self.plan.graph.route(self.position, task) if self.position else ([task], 0)
+        self.position = task
+        cost = self.settings.switch_cost * length
+        self.emit(events.Moved(self.steps, task.name, [hop.name for hop in route], cost, by_user))
+        return cost
+
+    def train(self, task: Task, stop: Stop, sources: Sequence[Task] | None) -> events.Bout:
+        """One bout on `task`, where the walk stands."""
+        rules = {rule: amount for rule, amount in zip(stop._fields, stop, strict=True) if amount}
+        names = None if sources is None else [source.name for source in sources]
+        self.emit(events.Began(self.steps, task.name, rules, names))
+        tally = Tally(stop, self.plan.domain.game(task).max_return if stop.share else math.inf)
+        self._enter(task, sources)
+        while not (why := self._stopped(stop, tally)):
+            allowed = self._pace()
+            if self.wheel is None:
+                self._train_slice(task, tally, min(allowed, (stop.steps or NEVER) - tally.steps))
+            else:
+                self._lend_wheel(task, tally, allowed)
+        return self._finish(task, tally, why)
+
+    def evaluate(self, task: Task, episodes: int) -> events.Evaluated:
+        """An evaluation whose steps count as experience."""
+        found = self.learner.evaluate(task, episodes, self._evaluation_seed + 2 * self.steps + 1)
+        self.steps += found.steps
+        event = events.Evaluated(
+            self.steps, task.name, found.steps, episodes, found.mean_return, found.success_rate
+        )
+        self.emit(event)
+        return event
+
+    def intervene(self, setting: str, value: float | str | None) -> None:
+        """Change a key of `[agenda]`, or the `WHEEL`, in mid-run. Only a pacer may call this."""
+        if setting == WHEEL:
+            self.wheel = None if value is None else self.plan.graph.task(str(value))
+        else:
+            self.settings = AgendaSettings.parse(self.settings.model_dump() | {setting: value})
+        self.emit(events.Intervened(self.steps, setting, value))
+
+    def _pace(self) -> int:
+        allowed = self._slice_steps
+        for pacer in self._pacers:
+            allowed = min(allowed, pacer(self) or NEVER)
+        return allowed
+
+    def _stopped(self, stop: Stop, tally: Tally) -> str:
+        if self.reached:
+            return "threshold"
+        if stop.steps and tally.steps >= stop.steps and not tally.fired:
+            return "cap" if stop.converged or stop.mastered or stop.share else "steps"
+        return tally.fired or self.ending
+
+    def _lend_wheel(self, task: Task, suspended: Tally, allowed: int) -> None:
+        """Train where the user says until they hand back, then return to the policy's `task`."""
+        self._window.add(suspended)
+        while (chosen := self.wheel) and not self.ending:
+            self.move(chosen, by_user=True)
+            tally = Tally(Stop())
+            self._enter(chosen, None)
+            while self.wheel is chosen and not self.ending:
+                self._train_slice(chosen, tally, allowed)
+                allowed = 0 if self.ending else self._pace()
+            self._finish(chosen, tally, self.ending or "user", by_user=True)
+        self._window.add(suspended, -1)
+        if not self.ending:
+            self.move(task, by_user=True)
+            self._enter(task, None)
+
+    def _enter(self, task: Task, sources: Sequence[Task] | None) -> None:
+        self.learner.enter(task, sources)
+        if task is self.plan.graph.target and self._next_check == 0:
+            self._check()  # the jump start
+
+    def _train_slice(self, task: Task, tally: Tally, allowed: int) -> None:
+        on_target = task is self.plan.graph.target
+        steps = min(allowed, self.settings.budget_steps - self.steps)
+        steps = min(steps, max(1, self._next_point - self.steps))
+        if on_target:
+            steps = min(steps, self._next_check - self._target_steps)
+
+        before, started = tally.steps, time.perf_counter()
+        self.learner.train(tally, steps)
+        taken, seconds = tally.steps - before, time.perf_counter() - started
+        self.steps += taken
+        self.seconds[task.name] += seconds
+        if taken >= self._slice_steps or seconds > 2 * _SLICE_SECONDS:
+            # Short slices keep Ctrl-C and the screen responsive, and never change a result.
+            self._slice_steps = 1 + int(taken * min(8, _SLICE_SECONDS / (seconds or 1e-9)))
+
+        if self.steps >= self._next_point:
+            self._next_point = next_point(self.steps)
+            if (mean := self._window.close(tally)) is not None:
+                self.emit(events.Point(self.steps, task.name, mean))
+        if on_target:
+            self._target_steps += taken
+            if self._target_steps >= self._next_check:
+                self._check()
+
+    def _check(self) -> None:
+        """Evaluate on the target for free. Without a threshold, only the curve's points need it."""
+        plan, done = self.plan, self._target_steps
+        every, seed = plan.evaluation.every_steps, self._evaluation_seed + 2 * done
+        found = self.learner.evaluate(plan.graph.target, plan.evaluation.episodes, seed)
+        self.reached = plan.threshold is not None and plan.threshold.met_by(found)
+        if self.reached or done >= self._next_shown_check:
+            self._next_shown_check = next_point(done, every)
+            self.emit(events.Checked(self.steps, done, found.mean_return, found.success_rate))
+        self._next_check = (done // every + 1) * every if plan.threshold else self._next_shown_check
+
+    def _finish(self, task: Task, tally: Tally, why: str, by_user: bool = False) -> events.Bout:
+        self._window.add(tally)
+        steps, (episodes, earned) = tally.steps, tally.earnings
+        bout = events.Bout(
+            step=self.steps,
+            task=task.name,
+            stop=why,
+            steps=steps,
+            episodes=episodes,
+            successes=int(tally.record["successes"]),
+            mean_return=earned / episodes if episodes else None,
+            td_error=float(tally.record["total_td_error"]) / steps if steps else 0.0,
+            returns=tally.returns,
+            by_user=by_user,
+        )
+        self.emit(bout)
+        return bout

@@ -1,0 +1,59 @@
+"""The ε-greedy SMDP walker. Search and agenda generation are this walker with two rewards.
+
+Q-learning over the options would prefer moving to training whenever returns are negative. The graph
+is known, so the walker plans on it: it estimates the reward R of training on each task, and values
+heading for a task at R less the switch cost of the way.
+"""
+
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..engine.agenda import Agenda
+from ..tasks.task import Task
+
+_OPTIONS_SHOWN = 3
+
+
+class Reward(Protocol):
+    """What the walker wants from training."""
+
+    estimates: NDArray[np.float64]
+    """R for each task; infinite for one that must be tried first."""
+    scale: float
+    """The range of rewards, of which a switch costs a share."""
+
+    def epsilon(self) -> float:
+        """The chance of exploring now, unless the scenario or the user has fixed it."""
+
+    def train(self, task: Task, exploring: bool) -> None:
+        """Take the option of training on `task`, and update `estimates`."""
+
+
+def walker(agenda: Agenda, reward: Reward) -> None:
+    while True:
+        fixed = agenda.settings.epsilon
+        epsilon = reward.epsilon() if fixed is None else fixed
+        exploring = bool(agenda.pool) and agenda.rng.random() < epsilon
+        task = _explore(agenda, epsilon) if exploring else _exploit(agenda, reward)
+        agenda.move(task)
+        reward.train(task, exploring)
+
+
+def _explore(agenda: Agenda, epsilon: float) -> Task:
+    near = agenda.neighbours(reach=agenda.settings.reach)
+    agenda.explain(f"explore: a neighbour at random (ε = {epsilon:.2f})")
+    return near[int(agenda.rng.random() * len(near))]
+
+
+def _exploit(agenda: Agenda, reward: Reward) -> Task:
+    costs = agenda.switch_costs()
+    values = reward.estimates - reward.scale * costs
+    best = (-values).argsort(kind="stable")[:_OPTIONS_SHOWN].tolist()
+    if values[best[0]] == np.inf:
+        agenda.explain("exploit: the nearest task not tried yet")
+        return agenda.tasks[int(np.where(values == np.inf, costs, np.inf).argmin())]
+    options = {agenda.tasks[i].name: values[i] for i in best}
+    agenda.explain("exploit: the best reward less switch cost", options)
+    return agenda.tasks[best[0]]

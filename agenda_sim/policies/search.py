@@ -1,0 +1,39 @@
+"""Search: the walker seeks the task that pays best."""
+
+import numpy as np
+
+from ..engine.agenda import Agenda
+from ..tasks.task import Task
+from ._walker import walker
+
+_RATE = 0.3
+_FINAL_EPSILON = 0.05
+_EXPLORING_SHARE = 0.75
+"""The share of the budget over which ε falls from 1."""
+
+
+def search(agenda: Agenda) -> None:
+    """Walk the graph ε-greedily for the task with the highest mean return."""
+    walker(agenda, _MeanReturn(agenda))
+
+
+class _MeanReturn:
+    def __init__(self, agenda: Agenda) -> None:
+        self._agenda = agenda
+        self._index = {task: i for i, task in enumerate(agenda.tasks)}
+        self._lowest, self._highest = np.inf, -np.inf
+        self.estimates = np.full(len(agenda.tasks), np.inf)
+        self.scale = 0.0
+
+    def epsilon(self) -> float:
+        progress = self._agenda.steps / (_EXPLORING_SHARE * self._agenda.settings.budget_steps)
+        return max(_FINAL_EPSILON, 1 - (1 - _FINAL_EPSILON) * progress)
+
+    def train(self, task: Task, exploring: bool) -> None:
+        earned = self._agenda.train(steps=self._agenda.settings.bout_steps).mean_return
+        while earned is None:  # the bout was shorter than an episode
+            earned = self._agenda.train(episodes=1).mean_return
+        self._lowest, self._highest = min(self._lowest, earned), max(self._highest, earned)
+        self.scale = self._highest - self._lowest
+        old = self.estimates[i := self._index[task]]
+        self.estimates[i] = earned if old == np.inf else old + _RATE * (earned - old)

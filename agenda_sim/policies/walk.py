@@ -1,0 +1,38 @@
+"""Agenda generation: the walker makes its own way to the target."""
+
+import numpy as np
+
+from ..engine.agenda import Agenda
+from ..tasks.task import Task
+from ._walker import walker
+
+_EPSILON = 0.01
+
+
+def walk(agenda: Agenda) -> None:
+    """Walk the graph ε-greedily from small tasks to the target, leaving each once it is learned."""
+    walker(agenda, _Smallness(agenda))
+
+
+class _Smallness:
+    """A task pays the target's size over its own, until it is a source that has been learned."""
+
+    def __init__(self, agenda: Agenda) -> None:
+        self._agenda = agenda
+        self._index = {task: i for i, task in enumerate(agenda.tasks)}
+        self.estimates = np.array([agenda.target.states / task.states for task in agenda.tasks])
+        self.scale = float(self.estimates.max())
+
+    def epsilon(self) -> float:
+        return _EPSILON
+
+    def train(self, task: Task, exploring: bool) -> None:
+        agenda = self._agenda
+        if exploring:
+            agenda.train(episodes=1)
+        elif task is agenda.target:
+            agenda.train(steps=agenda.settings.bout_steps)
+        else:
+            agenda.train(**agenda.source_rule)
+            self.estimates[self._index[task]] = -np.inf
+            self.scale = float(self.estimates.max())
