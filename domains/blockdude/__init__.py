@@ -1,0 +1,1 @@
+"""Block Dude: stack blocks to climb to the exit."""

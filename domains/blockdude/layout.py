@@ -1,0 +1,52 @@
+"""A solvable Block Dude corridor from a descriptor, and the descriptor of any map.
+
+From the left: the agent, the blocks on the floor, the columns from tallest to shortest, the exit.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from agenda_sim.errors import ImpossibleTask
+from agenda_sim.tasks.maps import Grid
+
+from .game import BLOCK, BRICK, EMPTY, EXIT, FACING_RIGHT, STEP_CAP
+
+TALLEST = 4
+_SLACK = 2
+"""The blocks are spread over so many more cells than their number, just before the columns."""
+
+
+def check_fits(width: int, height: int, blocks: int, columns: Sequence[int]) -> None:
+    """`columns` holds the height of each, tallest first."""
+    tallest = columns[0] if columns else 0
+    needed = tallest * (tallest - 1) // 2
+    if blocks < needed:
+        raise ImpossibleTask(f"a column of {tallest} needs {needed} blocks to climb, not {blocks}")
+    if width < (least := 2 + blocks + len(columns)):
+        raise ImpossibleTask(f"the blocks and columns need a width of {least}, not {width}")
+    # The floor, the highest foothold, the agent, and a carried block where there are any to move.
+    if height < (least := 2 + max(tallest, min(blocks, 1), 2 * (needed > 0))):
+        raise ImpossibleTask(f"climbing needs a height of {least}, not {height}")
+    if width + needed * 2 * (needed + _SLACK + 2) > STEP_CAP:
+        raise ImpossibleTask(f"a width of {width} is too far to go in {STEP_CAP} steps")
+
+
+def lay_out(width: int, height: int, blocks: int, columns: Sequence[int], seed: int) -> Grid:
+    grid = np.full((height, width), EMPTY)
+    grid[-1, :] = BRICK
+    first_column = width - 1 - len(columns)
+    for place, column in enumerate(columns, first_column):
+        grid[-1 - column :, place] = BRICK
+    # Chance is tied to the distance from the columns, so corridors of any width agree.
+    room = min(first_column - 1, blocks + _SLACK)
+    nearness = np.argsort(np.random.PCG64(seed).random_raw(room), kind="stable")[:blocks]
+    grid[-2, first_column - 1 - nearness] = BLOCK
+    grid[-2, 0], grid[-2, -1] = FACING_RIGHT, EXIT
+    return grid
+
+
+def column_heights(grid: Grid) -> list[int]:
+    """The height of each stack of bricks above the lowest ground. Walls to the top don't count."""
+    stacks = np.cumprod(grid[::-1] == BRICK, axis=0).sum(axis=0)
+    return (stacks[stacks < len(grid)] - stacks.min()).tolist()

@@ -1,0 +1,1 @@
+"""Gridworld: reach the treasure past pits and fires."""
