@@ -1,0 +1,94 @@
+"""A scenario's task graph and curriculum, for people and as JSON."""
+
+from typing import Any
+
+from rich.text import Text
+from rich.tree import Tree
+
+from ..experiments.scenario import Scenario
+from ..graph.curriculum import Curriculum
+from ..tasks.task import Task
+from .output import out, table
+
+_TASKS_DRAWN = 60
+
+
+def graph_json(scenario: Scenario) -> dict[str, Any]:
+    graph = scenario.graph
+    curriculum = graph.curriculum if graph.has_curriculum else Curriculum(graph.target, [])
+    return {
+        "target": graph.target.name,
+        "tasks": {
+            task.name: {
+                "descriptor": dict(task.descriptor),
+                "states": task.factors and task.states,
+                "potential": curriculum.potentials.get(task),
+            }
+            for task in graph.tasks
+        },
+        "edges": [[a.name, b.name] for a, b in graph.graph.edges],
+        "curriculum": [[edge.source.name, edge.destination.name] for edge in curriculum.edges],
+        "groups": [[task.name for task in group] for group in curriculum.groups],
+        "skipped": dict(scenario.skipped),
+    }
+
+
+def show_graph(scenario: Scenario, why: bool) -> None:
+    graph = scenario.graph
+    counts = f"{len(graph.tasks):,} tasks, {graph.graph.number_of_edges():,} edges"
+    out.print(f"{scenario.name} · {counts}", style="bold")
+    if not graph.has_curriculum:
+        out.print("No curriculum: the features are not amounts, and no task gives `states`.")
+    else:
+        kept = len(graph.curriculum.dag) - 1
+        out.print(
+            f"\nCurriculum: {kept:,} of {len(graph.pool):,} tasks, each below the one it advises\n"
+        )
+        out.print(
+            _tree(graph.curriculum) if kept <= _TASKS_DRAWN else "Too many to draw; see --json."
+        )
+        if why:
+            _show_reasons(scenario)
+    if scenario.skipped:
+        out.print(f"\nSkipped combinations: {len(scenario.skipped):,}", style="bold")
+        for name, reason in scenario.skipped[:_TASKS_DRAWN]:
+            out.print(f"  {name}: {reason}")
+
+
+def _tree(curriculum: Curriculum) -> Tree:
+    root = Tree(Text(curriculum.target.name, "bold"), guide_style="dim")
+    drawn: set[Task] = set()
+
+    def grow(branch: Tree, task: Task) -> None:
+        drawn.add(task)
+        for edge in [edge for edge in curriculum.edges if edge.destination is task]:
+            note = "" if edge.potential is None else f"  ν {edge.potential:.3g}, {edge.kind}"
+            again = edge.source in drawn
+            twig = branch.add(
+                Text.assemble(edge.source.name, (note + " (as above)" * again, "dim"))
+            )
+            if not again:
+                grow(twig, edge.source)
+
+    grow(root, curriculum.target)
+    return root
+
+
+def _show_reasons(scenario: Scenario) -> None:
+    curriculum, epsilon = scenario.graph.curriculum, scenario.graph.settings.min_potential
+    groups = {task: number for number, group in enumerate(curriculum.groups, 1) for task in group}
+    rows = table("Task", numbers=("States", "ν for target"), notes=("Verdict",))
+    for task in scenario.graph.pool:
+        potential = curriculum.potentials.get(task)
+        if potential is None:
+            verdict = "in `curriculum.edges`" if task in curriculum.dag else "not in any edge"
+        elif task in groups:
+            verdict = f"kept, in group {groups[task]}: ν > {epsilon:g}"
+        elif task.states > scenario.target.states:
+            verdict = "pruned: larger than the target"
+        else:
+            verdict = f"pruned: ν ≤ {epsilon:g}"
+        shown = "–" if potential is None else f"{potential:.3g}"
+        rows.add_row(task.name, f"{task.states:,.0f}", shown, verdict)
+    out.print()
+    out.print(rows)

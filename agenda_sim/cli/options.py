@@ -1,0 +1,30 @@
+"""Arguments that several commands share."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from ..experiments.scenario import Scenario
+
+ScenarioName = Annotated[
+    str, typer.Argument(metavar="SCENARIO", help="A built-in scenario's name, or a file's path.")
+]
+Seed = Annotated[int | None, typer.Option(min=0, help="Instead of the scenario's seed.")]
+PolicyName = Annotated[
+    str | None, typer.Option("--policy", help="A built-in policy, or FILE.py:FUNCTION.")
+]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Override a key, as in learner.alpha=0.5."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def open_scenario(name: str, assignments: list[str] | None) -> "Scenario":
+    from ..experiments.scenario import load_scenario
+    from ..experiments.tables import parse_assignments
+    from .progress import announce_compiling
+
+    announce_compiling()
+    return load_scenario(name, parse_assignments(assignments or []))

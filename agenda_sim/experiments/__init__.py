@@ -1,0 +1,1 @@
+"""Scenario files, runs, recordings, comparisons and reports."""
