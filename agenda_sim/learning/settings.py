@@ -21,7 +21,8 @@ class LearnerSettings(Settings):
     gamma: float = Field(default=0.99, ge=0, le=1)
     lambda_: float = Field(default=0.0, ge=0, le=1, alias="lambda")
     """The decay of eligibility traces; 0 for one-step learning."""
-    traces: Literal["replacing", "accumulating"] = "replacing"
+    traces: Literal["default", "replacing", "accumulating"] = "default"
+    """By default, a table's traces are replacing and an approximator's accumulating."""
     initial_value: float = Field(default=0.0, ge=-1e9, le=1e9)
     """Where every value or weight starts."""
     bandwidth: float = Field(default=0.1, ge=1e-6)
@@ -30,3 +31,12 @@ class LearnerSettings(Settings):
     """How the values of several sources combine. The sum is Eq. 4."""
     options: dict[str, Any] = {}
     """Keywords for a deep algorithm, or for a user's own learner."""
+
+    @property
+    def accumulates(self) -> bool:
+        return self.values != "table" if self.traces == "default" else self.traces == "accumulating"
+
+    @property
+    def trace_decay(self) -> float:
+        """Replacing clears the trace of every feature that is not 0, and no Gaussian ever is."""
+        return 0.0 if self.values == "rbf" and not self.accumulates else self.gamma * self.lambda_

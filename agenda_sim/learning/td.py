@@ -35,8 +35,8 @@ class TDLearner:
             sarsa=settings.algorithm == "sarsa",
             alpha=settings.alpha,
             gamma=settings.gamma,
-            trace_decay=settings.gamma * settings.lambda_,
-            accumulate=settings.traces == "accumulating",
+            trace_decay=settings.trace_decay,
+            accumulate=settings.accumulates,
             epsilon_decay=settings.epsilon_decay,
             rows_per_step=rows_per_step(settings),
         )

@@ -9,6 +9,8 @@ from ..tasks.compiling import compiled
 from .values import term, term_count
 
 _NEGLIGIBLE = 1e-4
+_CLEARED = 1e-100
+"""Not quite 0, which would say that a trace is not listed as live."""
 
 
 class Traces(NamedTuple):
@@ -28,16 +30,18 @@ def new_traces(weights: int, live: NDArray[np.uint32], strength: NDArray[np.floa
 @compiled
 def mark(traces: Traces, count: int, values: Any, view: int, action: int, accumulate: bool) -> int:
     """Make an action's weights eligible. Like the others here, return the count of live traces."""
+    if not accumulate:  # replacing traces clear those of every action here (Singh and Sutton 1996)
+        for other in range(len(values.actions)):
+            for i in range(term_count(values, view)):
+                index, feature = term(values, view, other, i)
+                if feature != 0 and traces.strength[index] != 0:
+                    traces.strength[index] = _CLEARED
     for i in range(term_count(values, view)):
         index, feature = term(values, view, action, i)
-        old = traces.strength[index]
-        if old == 0 and feature != 0:
+        if traces.strength[index] == 0 and feature != 0:
             traces.live[count] = index
             count += 1
-        if accumulate:
-            traces.strength[index] = old + feature
-        elif abs(feature) > abs(old):
-            traces.strength[index] = feature
+        traces.strength[index] += feature
     return count
 
 
