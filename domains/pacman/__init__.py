@@ -1,0 +1,1 @@
+"""Ms. Pac-Man: eat the pills of a maze, and keep away from its ghosts."""

@@ -1,0 +1,80 @@
+"""Mazes as text, in the Berkeley `.lay` format, and a layout with fewer things in it."""
+
+import functools
+import statistics
+import textwrap
+from importlib import resources
+
+import numpy as np
+
+from agenda_sim.errors import AgendaSimError
+from agenda_sim.tasks.maps import Grid, find_one, map_lines, to_grid
+
+WALL, PILL, POWER_PILL, PACMAN, GHOST, FLOOR = "%.oPG "
+GHOSTS = GHOST + "1234"
+MARKS = WALL + PILL + POWER_PILL + PACMAN + GHOSTS + FLOOR
+COUNTED = {"pills": PILL, "ghosts": GHOSTS, "power_pills": POWER_PILL}
+
+MAZES = ("garden", "harbour", "palace", "temple", "medium", "small", "tiny")
+MAX_OPEN_CELLS = 4_000
+"""What each cell sees of every other takes 8 bytes a pair: 128 MB at this size."""
+MAX_GHOSTS = 32
+
+_USUAL_CASE = str.maketrans("Opg\N{NO-BREAK SPACE}", POWER_PILL + PACMAN + GHOST + FLOOR)
+
+
+@functools.cache
+def builtin_maze(name: str) -> Grid:
+    return read_map((resources.files(__package__) / "mazes" / f"{name}.lay").read_text("utf-8"))
+
+
+def read_map(text: str) -> Grid:
+    grid = to_grid(_rows(text), MARKS)
+    if (cells := int((grid != WALL).sum())) > MAX_OPEN_CELLS:
+        raise AgendaSimError(
+            f"a maze can have at most {MAX_OPEN_CELLS:,} cells that are not walls, found {cells:,}"
+        )
+    if (ghosts := len(places(grid, GHOSTS))) > MAX_GHOSTS:
+        raise AgendaSimError(f"a maze can have at most {MAX_GHOSTS} ghosts, found {ghosts}")
+    find_one(grid, PACMAN, "Ms. Pac-Man")
+    return grid
+
+
+def places(grid: Grid, marks: str) -> np.ndarray:
+    """The flat indices of the cells that hold one of `marks`, in reading order."""
+    return np.flatnonzero(np.isin(grid, list(marks)))
+
+
+def counts(grid: Grid) -> dict[str, int]:
+    return {feature: len(places(grid, marks)) for feature, marks in COUNTED.items()}
+
+
+def thinned(maze: Grid, kept: dict[str, int], seed: int) -> Grid:
+    """`maze` with only so many of each thing. A smaller number keeps a subset of a larger one's."""
+    grid = maze.copy()
+    luck = np.random.PCG64(seed).random_raw(grid.size)
+    for feature, marks in COUNTED.items():
+        cells = places(maze, marks)
+        grid.flat[cells[luck[cells].argsort()][kept[feature] :]] = FLOOR
+    return grid
+
+
+def _rows(text: str) -> list[str]:
+    """Rows of one width. Space is floor, yet files are indented, and editors add and trim it."""
+    text = text.removeprefix("\ufeff").translate(_USUAL_CASE)
+    drawn = textwrap.dedent("\n".join(written := map_lines(text))).split("\n")
+    indent = len(written[0]) - len(drawn[0])
+    walled = [len(row) for row in drawn if row.startswith(WALL)]
+    width = min(statistics.multimode(walled)) if walled else max(map(len, drawn))
+
+    lines = [line[indent:] for line in text.splitlines()]
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    lines = lines[filled[0] : filled[-1] + 1]
+    return [_fitted(line, width) for line in lines if line.strip() or len(line) >= width]
+
+
+def _fitted(line: str, width: int) -> str:
+    row, surplus = line[:width], line[width:].rstrip()
+    if surplus and not (row.endswith(WALL) and set(surplus) == {WALL}):
+        return row + surplus
+    return row if row.startswith(WALL) else row.ljust(width)  # a tunnel's far end may be trimmed

@@ -1,0 +1,127 @@
+"""The rules of Ms. Pac-Man, after Taylor et al. (2014), with a cell as the unit of movement."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agenda_sim.tasks import rules
+from agenda_sim.tasks.compiling import compiled
+from agenda_sim.tasks.rules import GOING, LOST, WON, State
+from agenda_sim.tasks.streams import Stream, below, uniform
+
+from .corridors import DIRECTIONS, NOWHERE, UNREACHABLE
+
+PILL_SCORE, POWER_PILL_SCORE, GHOST_SCORE = 10, 50, 200
+EDIBLE_MOVES = 50
+LAIR_MOVES = 10
+"""How long the first ghost waits in the lair, and any ghost that has been eaten."""
+LAIR_GAP_MOVES = 5
+AGGRESSION = 0.8
+
+# A state is these numbers, then the next four for each ghost, then a bit for each cell with food.
+CELL, HEADING, SCORE, FOOD_LEFT, FIRST_GHOST = range(5)
+AT, CAME_FROM, WAITING, EDIBLE = range(4)
+GHOST_SIZE = 4
+
+
+class Maze(NamedTuple):
+    """The first four fields are its `Corridors`. Food is pills and power pills alike."""
+
+    exits: NDArray[np.int64]
+    distances: NDArray[np.int16]
+    depths: NDArray[np.uint8]
+    segments: NDArray[np.uint64]
+    start: State
+    food_bits: int
+    """Where in a state the ghosts end and the food begins."""
+    pills: NDArray[np.uint64]
+    """The set of cells whose food is a plain pill."""
+    power_pills: NDArray[np.int64]
+    death_reward: float
+
+
+@compiled
+def has_food(world: Maze, state: State, cell: int) -> bool:
+    return (state[world.food_bits + (cell >> 6)] >> (cell & 63)) & 1 != 0
+
+
+@compiled
+def _eat(world: Maze, state: State, cell: int) -> int:
+    """Take the food in `cell`, and return its score."""
+    if not has_food(world, state, cell):
+        return 0
+    state[world.food_bits + (cell >> 6)] ^= 1 << (cell & 63)
+    state[FOOD_LEFT] -= 1
+    plain = np.int64(world.pills[cell >> 6]) >> (cell & 63) & 1
+    return PILL_SCORE if plain else POWER_PILL_SCORE
+
+
+@compiled
+def _ghost_move(world: Maze, state: State, ghost: int, chance: Stream) -> int:
+    """The cell that a ghost enters next. Only a dead end turns it back."""
+    cell, behind = state[ghost + AT], state[ghost + CAME_FROM]
+    sign = -1 if state[ghost + EDIBLE] else 1
+    ways, best, best_distance = 0, behind, UNREACHABLE + 1
+    for direction in range(DIRECTIONS):
+        ahead = world.exits[cell, direction]
+        if ahead != NOWHERE and ahead != behind:
+            ways += 1
+            distance = sign * world.distances[state[CELL], ahead]
+            if distance < best_distance:
+                best, best_distance = ahead, distance
+    if ways > 1 and uniform(chance) >= AGGRESSION:
+        skip = below(chance, ways)
+        for direction in range(DIRECTIONS):
+            ahead = world.exits[cell, direction]
+            if ahead != NOWHERE and ahead != behind:
+                best = ahead if skip == 0 else best
+                skip -= 1
+    return best
+
+
+@compiled
+def _move_ghost(world: Maze, state: State, ghost: int, scared: bool, chance: Stream) -> None:
+    cell, behind = state[ghost + AT], state[ghost + CAME_FROM]
+    if scared:
+        state[ghost + EDIBLE] = EDIBLE_MOVES
+    if state[ghost + EDIBLE] % 2 == 0:  # half speed while edible
+        turn_back = scared and behind != cell
+        state[ghost + AT] = behind if turn_back else _ghost_move(world, state, ghost, chance)
+        state[ghost + CAME_FROM] = cell
+
+
+@rules.reset.register
+def reset(world: Maze, state: State, chance: Stream) -> None:
+    for i in range(len(world.start)):
+        state[i] = world.start[i]
+
+
+@rules.step.register
+def step(world: Maze, state: State, action: int, chance: Stream) -> tuple[float, int]:
+    left = state[CELL]
+    cell = left if world.exits[left, action] == NOWHERE else world.exits[left, action]
+    state[CELL], state[HEADING] = cell, action
+    score = _eat(world, state, cell)
+    if score and state[FOOD_LEFT] == 0:
+        state[SCORE] += score
+        return float(score), WON
+
+    scared, caught = score == POWER_PILL_SCORE, False
+    for ghost in range(FIRST_GHOST, world.food_bits, GHOST_SIZE):
+        if state[ghost + WAITING]:
+            state[ghost + WAITING] -= 1
+            continue
+        was_at = state[ghost + AT]
+        _move_ghost(world, state, ghost, scared, chance)
+        met = state[ghost + AT] == cell or (was_at == cell and state[ghost + AT] == left)
+        if not state[ghost + EDIBLE]:
+            caught = caught or met
+        elif met:
+            score += GHOST_SCORE
+            state[ghost + AT] = state[ghost + CAME_FROM] = world.start[ghost + AT]
+            state[ghost + WAITING], state[ghost + EDIBLE] = LAIR_MOVES, 0
+        else:
+            state[ghost + EDIBLE] -= 1
+    state[SCORE] += score
+    return (score + world.death_reward, LOST) if caught else (float(score), GOING)

@@ -1,0 +1,87 @@
+"""What a learner sees of Ms. Pac-Man's maze: for each action, what lies down that corridor."""
+
+import numpy as np
+
+from agenda_sim.tasks import rules
+from agenda_sim.tasks.compiling import compiled
+from agenda_sim.tasks.rules import State, Vector
+
+from .corridors import DEPTHS, DIRECTIONS, NOWHERE
+from .rules import AT, CELL, EDIBLE, FIRST_GHOST, GHOST_SIZE, WAITING, Maze, has_food
+
+# An action's block: four counts with a number for each depth, then two numbers more.
+PILLS, POWER_PILLS, DANGERS, PREY, BLOCKED = range(0, 5 * DEPTHS, DEPTHS)
+BIAS = BLOCKED + 1
+BLOCK_SIZE = BIAS + 1
+
+PILL_UNITS = (8.0, 16.0, 32.0, 64.0)
+"""So many pills count as 1, by depth: the farther segments are many."""
+MAX_FEATURE = 4.0
+
+
+@compiled
+def _bit_count(bits: np.uint64) -> int:
+    """The compiler turns this into one instruction."""
+    bits -= (bits >> np.uint64(1)) & np.uint64(0x5555555555555555)
+    pairs = np.uint64(0x3333333333333333)
+    bits = (bits & pairs) + ((bits >> np.uint64(2)) & pairs)
+    bits = (bits + (bits >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return int(np.int64(bits * np.uint64(0x0101010101010101) >> np.uint64(56)))
+
+
+@compiled
+def _pills_in(world: Maze, state: State, action: int, depth: int) -> int:
+    count, cell = 0, np.uint64(state[CELL])
+    for word in range(len(world.pills)):
+        pills = np.uint64(state[np.uint64(world.food_bits + word)]) & world.pills[word]
+        count += _bit_count(pills & world.segments[cell, action, depth, word])
+    return count
+
+
+@compiled
+def _count(world: Maze, state: State, cell: int, kind: int, out: Vector) -> None:
+    """Add the thing in `cell` to the count of its `kind`, for each action that leads to it."""
+    for action in range(DIRECTIONS):
+        depth = world.depths[np.uint64(state[CELL]), np.uint64(cell), action]
+        if depth < DEPTHS:
+            feature = np.uint64(action * BLOCK_SIZE + kind + depth)
+            out[feature] = min(out[feature] + 1, MAX_FEATURE)
+
+
+@rules.observe.register
+def observe(world: Maze, state: State, out: Vector) -> None:
+    for action in range(DIRECTIONS):
+        block = action * BLOCK_SIZE
+        for depth in range(DEPTHS):
+            pills = _pills_in(world, state, action, depth) / PILL_UNITS[depth]
+            out[block + PILLS + depth] = min(pills, MAX_FEATURE)
+        for feature in range(POWER_PILLS, BLOCKED):
+            out[block + feature] = 0
+        out[block + BLOCKED] = world.exits[state[CELL], action] == NOWHERE
+        out[block + BIAS] = 1
+    for cell in world.power_pills:
+        if has_food(world, state, cell):
+            _count(world, state, cell, POWER_PILLS, out)
+    for ghost in range(FIRST_GHOST, world.food_bits, GHOST_SIZE):
+        if not state[ghost + WAITING]:
+            kind = PREY if state[ghost + EDIBLE] else DANGERS
+            _count(world, state, state[ghost + AT], kind, out)
+
+
+_WALL, _NOTHING, _PILL, _PREY, _DANGER = range(5)
+_SIGHTS = 5
+
+
+@rules.key.register
+def key(world: Maze, state: State) -> int:
+    """For each action, the most pressing thing in the first segment."""
+    cell, seen = state[CELL], 0
+    for action in range(DIRECTIONS):
+        sight = _WALL if world.exits[cell, action] == NOWHERE else _NOTHING
+        if _pills_in(world, state, action, 0):
+            sight = _PILL
+        for ghost in range(FIRST_GHOST, world.food_bits, GHOST_SIZE):
+            if not state[ghost + WAITING] and world.depths[cell, state[ghost + AT], action] == 0:
+                sight = max(sight, _PREY if state[ghost + EDIBLE] else _DANGER)
+        seen = seen * _SIGHTS + sight
+    return seen
