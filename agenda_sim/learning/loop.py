@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..tasks import rules
-from ..tasks.compiling import compiled
+from ..tasks.compiling import compiled, rarely
 from ..tasks.rules import CUT, GOING, WON, State, Vector
 from ..tasks.streams import Stream, advance, fraction, pick, scramble
 from .store import free_rows
@@ -43,6 +43,7 @@ class Method(NamedTuple):
     trace_decay: float
     accumulate: bool
     epsilon_decay: float
+    initial_value: float
     rows_per_step: int
 
 
@@ -64,72 +65,58 @@ def train(
     tallies: NDArray[Any],
     steps: int,
 ) -> bool:
-    """Learn for `steps`, or until a stop rule fires. Return False if the store is too full.
-
-    With `traces` None, numba compiles a version without their branches.
-    """
-    state, episode, tally = play.state, play.episode[0], tallies[0]
-    watch_policy = tally.mastered_after != NEVER
-    last_step = tally.steps + steps
+    """Learn for `steps`, or until a stop rule fires. Return False if the store is too full."""
     if free_rows(values.store) < method.rows_per_step:
         return False
-    view = 0 if episode.over else look(values, world, state, 0, True)
-    while tally.steps < last_step:
-        if free_rows(values.store) < method.rows_per_step:
-            return False
+    state, episode, tally = play.state, play.episode[0], tallies[0]
+    watch_policy, last_step, roomy = tally.mastered_after != NEVER, tally.steps + steps, True
+    while roomy and tally.steps < last_step and not tally.fired:
         if episode.over:
-            rules.reset(world, state, play.chance)
-            view = look(values, world, state, view, True)
-            episode.steps, episode.earned, episode.over, episode.changed_policy = 0, 0.0, 0, 0
-            episode.next_action = UNCHOSEN
-            if traces is not None:
-                episode.live_traces = forget(traces, episode.live_traces)
+            _begin_episode(world, traces, play)
+        view = look(values, world, state, 0, True)
 
-        action = episode.next_action
-        if action == UNCHOSEN:
-            action = _choose(values, view, episode, method)
-        reward, outcome = rules.step(world, state, action, play.chance)
-        frames = rules.frames(world, state)
-        discount = method.gamma if frames == 1 else method.gamma**frames
+        # What changes at every step is held in variables, which the compiler keeps in registers.
+        dice, epsilon, action = episode.dice, episode.epsilon, episode.next_action
+        earned, td_error, taken, outcome = episode.earned, tally.total_td_error, 0, GOING
+        allowed = min(last_step - tally.steps, play.step_cap - episode.steps)
+        while outcome == GOING and taken < allowed and roomy:
+            if action == UNCHOSEN:
+                dice = advance(dice)
+                action = _choose(values, view, dice, epsilon, method)
+            reward, outcome = rules.step(world, state, action, play.chance)
+            frames = rules.frames(world, state)
 
-        target, next_view = reward, view
-        if outcome == GOING or outcome == CUT:
-            next_view = look(values, world, state, view, True)
-            if method.sarsa:
-                episode.next_action = _choose(values, next_view, episode, method)
-                target += discount * value(values, next_view, episode.next_action)
-            else:
-                target += discount * _best_value(values, next_view)
-        estimate = value(values, view, action)
-        error = target - estimate
+            target, next_view, next_action = reward, view, UNCHOSEN
+            if outcome == GOING or outcome == CUT:
+                discount = method.gamma if frames == 1 else method.gamma**frames
+                next_view = look(values, world, state, view, True)
+                if rarely(method.sarsa):
+                    dice = advance(dice)
+                    next_action = _choose(values, next_view, dice, epsilon, method)
+                    target += discount * value(values, next_view, next_action)
+                else:
+                    target += discount * _best_value(values, next_view)
+            error = target - value(values, view, action)
 
-        favourite = greedy(values, view) if watch_policy else 0
-        if traces is None:
-            for i in range(term_count(values, view)):
-                index, feature = term(values, view, action, i)
-                values.store.weights[index] += method.alpha * error * feature
-        else:
-            live = episode.live_traces
-            if not method.sarsa and estimate < _best_value(values, view):
-                live = forget(traces, live)  # Watkins: exploring ends the greedy policy's credit
-            live = mark(traces, live, values, view, action, method.accumulate)
-            episode.live_traces = credit(
-                traces, live, values.store.weights, method.alpha * error, method.trace_decay
-            )
-        if watch_policy and greedy(values, view) != favourite:
-            episode.changed_policy = 1
+            favourite = greedy(values, view) if rarely(watch_policy) else 0
+            _update(values, traces, method, episode, view, action, error)
+            if rarely(watch_policy) and greedy(values, view) != favourite:
+                episode.changed_policy = 1
 
-        view = next_view
-        tally.steps += frames
-        tally.total_td_error += abs(error)
-        episode.steps += frames
-        episode.earned += reward
+            view, action = next_view, next_action
+            earned, td_error, taken = earned + reward, td_error + abs(error), taken + frames
+            if rarely(method.epsilon_decay < 1):
+                epsilon = max(epsilon * method.epsilon_decay, _TINY)
+            roomy = free_rows(values.store) >= method.rows_per_step
+
+        episode.dice, episode.epsilon, episode.next_action = dice, epsilon, action
+        episode.earned, tally.total_td_error = earned, td_error
+        episode.steps += taken
+        tally.steps += taken
         if outcome != GOING or episode.steps >= play.step_cap:
             episode.over = 1
-            changed = episode.changed_policy != 0
-            if count_episode(tally, episode.earned, episode.steps, outcome == WON, changed):
-                break
-    return True
+            count_episode(tally, earned, episode.steps, outcome == WON, episode.changed_policy != 0)
+    return roomy
 
 
 def evaluate(
@@ -178,22 +165,62 @@ def _best_value(values: Any, view: int) -> float:
 
 
 @compiled
-def _choose(values: Any, view: int, episode: Any, method: Method) -> int:
-    """ε-greedy, with ties broken at random, all from one draw."""
-    episode.dice = dice = advance(episode.dice)
-    explore = fraction(dice) < episode.epsilon
-    if method.epsilon_decay < 1 and episode.epsilon > _TINY:
-        episode.epsilon *= method.epsilon_decay
-    if explore:
-        return pick(dice, len(values.actions))
+def _begin_episode(world: Any, traces: Traces | None, play: Play) -> None:
+    rules.reset(world, play.state, play.chance)
+    episode = play.episode[0]
+    episode.steps, episode.earned, episode.over, episode.changed_policy = 0, 0.0, 0, 0
+    episode.next_action = UNCHOSEN
+    if traces is not None:
+        episode.live_traces = forget(traces, episode.live_traces)
 
-    best, ties = _best_value(values, view), 0
+
+@compiled
+def _update(
+    values: Any,
+    traces: Traces | None,
+    method: Method,
+    episode: Any,
+    view: int,
+    action: int,
+    error: float,
+) -> None:
+    """The TD update. With `traces` None, numba compiles only the first branch."""
+    weights, change = values.store.weights, method.alpha * error
+    if traces is None:
+        for i in range(term_count(values, view)):
+            index, feature = term(values, view, action, i)
+            weights[index] += change * feature
+    else:
+        live = episode.live_traces
+        if not method.sarsa and value(values, view, action) < _best_value(values, view):
+            live = forget(traces, live)  # Watkins: exploring ends the greedy policy's credit
+        live = mark(traces, live, values, view, action, method.accumulate)
+        episode.live_traces = credit(traces, live, weights, change, method.trace_decay)
+
+
+@compiled
+def _choose(values: Any, view: int, dice: np.uint64, epsilon: float, method: Method) -> int:
+    """ε-greedy, from one draw. Of equal actions, untried ones are taken at random."""
+    if rarely(fraction(dice) < epsilon):
+        return pick(dice, len(values.actions))
+    best = _best_value(values, view)
+    if rarely(best == method.initial_value):
+        return _break_tie(values, view, best, dice)
+    # A branch for each action lets the processor guess the choice and run ahead.
     for action in range(len(values.actions)):
-        ties += value(values, view, action) == best
-    skip = pick(dice, ties)
+        if value(values, view, action) >= best:
+            return action
+    raise FloatingPointError
+
+
+@compiled
+def _break_tie(values: Any, view: int, best: float, dice: np.uint64) -> int:
+    ties = 0
     for action in range(len(values.actions)):
-        if value(values, view, action) == best:
-            if skip == 0:
-                return action
+        ties += value(values, view, action) >= best
+    chosen, skip = 0, pick(dice, ties)
+    for action in range(len(values.actions)):
+        if value(values, view, action) >= best:
+            chosen = action if skip == 0 else chosen
             skip -= 1
-    return 0  # only when values are NaN, which the caller reports
+    return chosen

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..tasks.compiling import call, compiled
+from ..tasks.compiling import call, compiled, rarely
 
 UNSEEN = 0
 """The row that answers for every key not met yet. It holds the initial value, and never learns."""
@@ -74,13 +74,14 @@ def find_row(store: Store, key: int, add: bool) -> int:
     mask = np.uint64(len(store.slots) - 1)
     slot = (np.uint64(key) * _FIBONACCI >> np.uint64(36)) & mask
     row = store.slots[slot]
-    while row != UNSEEN and store.keys[row] != key:
-        slot = (slot + np.uint64(1)) & mask
-        row = store.slots[slot]
-    if row == UNSEEN and add:
-        row = np.uint32(store.used[0])
-        store.slots[slot], store.keys[row] = row, key
-        store.used[0] += 1
+    if rarely(store.keys[row] != key) or rarely(row == UNSEEN):
+        while row != UNSEEN and store.keys[row] != key:
+            slot = (slot + np.uint64(1)) & mask
+            row = store.slots[slot]
+        if row == UNSEEN and add:
+            row = np.uint32(store.used[0])
+            store.slots[slot], store.keys[row] = row, key
+            store.used[0] += 1
     return int(np.int64(row))
 
 

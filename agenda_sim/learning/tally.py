@@ -12,7 +12,7 @@ RETURNS_KEPT = 100
 NEVER = 2**62
 
 RULES = ("", "episodes", "converged", "mastered", "share")
-_NONE, _EPISODES, _CONVERGED, _MASTERED, _SHARE = range(len(RULES))
+_EPISODES, _CONVERGED, _MASTERED, _SHARE = range(1, len(RULES))
 
 # One record, so that compiled code takes it as one argument and a checkpoint as one array.
 TALLY = np.dtype(
@@ -92,8 +92,8 @@ class Tally:
 
 
 @compiled
-def count_episode(tally: Any, earned: float, length: int, won: bool, changed: bool) -> bool:
-    """Add an episode to a `TALLY` record, and return whether a stop rule has fired."""
+def count_episode(tally: Any, earned: float, length: int, won: bool, changed: bool) -> None:
+    """Add an episode to a `TALLY` record, and note any stop rule that it fires."""
     tally["returns"][tally["episodes"] % RETURNS_KEPT] = earned
     tally["episodes"] += 1
     tally["successes"] += won
@@ -111,4 +111,3 @@ def count_episode(tally: Any, earned: float, length: int, won: bool, changed: bo
         tally["fired"] = _SHARE
     elif tally["episodes"] >= tally["max_episodes"]:
         tally["fired"] = _EPISODES
-    return tally["fired"] != _NONE

@@ -38,6 +38,7 @@ class TDLearner:
             trace_decay=settings.trace_decay,
             accumulate=settings.accumulates,
             epsilon_decay=settings.epsilon_decay,
+            initial_value=settings.initial_value,
             rows_per_step=rows_per_step(settings),
         )
         self._chance = new_stream(seed, "game")
@@ -75,9 +76,7 @@ class TDLearner:
             self._know(self.knowledge(), self._game, self._live_traces())  # now with more room
             steps = last_step - tally.steps
         if not tally.record["total_td_error"] <= _DIVERGED * tally.steps:
-            raise AgendaSimError(
-                f"the values diverged; lower it from {self._settings.alpha}", ("learner", "alpha")
-            )
+            raise self._diverged()
 
     def evaluate(self, task: Task, episodes: int, seed: int) -> Evaluation:
         game = self._domain.game(task)
@@ -168,11 +167,17 @@ class TDLearner:
         live = self._traces.live[: self._episode["live_traces"]].copy()
         return live, self._traces.strength[live]
 
+    def _diverged(self) -> AgendaSimError:
+        message = f"the values diverged; lower it from {self._settings.alpha}"
+        return AgendaSimError(message, ("learner", "alpha"))
+
     def _call(self, game: Game, function: Callable[..., Any], *args: Any) -> Any:
         if self._values is None:
             self._know(self._ignorance(game), game)
         try:
             return game.call(function, self._values, *args)
+        except FloatingPointError:
+            raise self._diverged() from None
         except OverflowError:
             raise AgendaSimError(
                 f"more than {MAX_CENTRES} Gaussians are active at once; lower it from "

@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import overload, register_jitable
+from llvmlite import ir
+from numba.extending import intrinsic, overload, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,6 +28,20 @@ _generics: list[Any] = []
 def compiled(function: Function) -> Function:
     """Let compiled code call `function`, inline. It may not allocate arrays."""
     return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))
+
+
+@intrinsic
+def rarely(_context: Any, _condition: Any) -> Any:
+    """`if rarely(…)` in compiled code lays the branch out of the way of the hot path."""
+
+    def expect_false(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        flag = args[0].type
+        expect = builder.module.declare_intrinsic(
+            "llvm.expect", [flag], ir.FunctionType(flag, [flag, flag])
+        )
+        return builder.call(expect, [args[0], flag(0)])
+
+    return numba.boolean(numba.boolean), expect_false
 
 
 def generic(default: Callable[..., Any]) -> Any:
