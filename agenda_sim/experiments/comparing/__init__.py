@@ -1,0 +1,1 @@
+"""Comparisons of policies over many seeds and scenarios."""

@@ -1,0 +1,111 @@
+"""Playing many seeds of many cells: on this machine's cores, or on a Dask cluster."""
+
+import importlib
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+
+import joblib
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from ...errors import AgendaSimError
+from .cell import CELLS_AT_ONCE, Cell, play
+from .journal import Journal
+from .outcome import Outcome
+
+MAX_RUNS = 2_000_000
+_CRASHES_BORNE = 3
+_CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Workers:
+    journal: Journal
+    jobs: int
+    limit_seconds: float | None
+
+    def play(
+        self, cells: Sequence[Cell], seeds: range, label: str, detailed: range = range(0)
+    ) -> list[list[Outcome]]:
+        """Each cell's outcomes, by seed. What the journal holds already is not played again."""
+        distinct = list({cell.key: cell for cell in cells}.items())
+        # Neighbouring cells take turns, so that batches are alike and arms advance together.
+        waiting = {
+            (key, seed): cell
+            for first in range(0, len(distinct), CELLS_AT_ONCE)
+            for seed in seeds
+            for key, cell in distinct[first : first + CELLS_AT_ONCE]
+            if not self.journal.has(key, seed)
+        }
+        total = len(distinct) * len(seeds)
+        with _bar() as bar:
+            row = bar.add_task(label, total=total, completed=total - len(waiting))
+            for key, outcome in self._despite_crashes(waiting, detailed):
+                self.journal.add(key, outcome)
+                bar.advance(row)
+        return [self.journal.outcomes(cell.key, seeds) for cell in cells]
+
+    def _despite_crashes(
+        self, waiting: dict[tuple[str, int], Cell], detailed: range
+    ) -> Iterator[tuple[str, Outcome]]:
+        crashes = 0
+        while waiting:
+            calls = (
+                joblib.delayed(_keyed)(key, cell, seed, seed in detailed, self.limit_seconds)
+                for (key, seed), cell in waiting.copy().items()
+            )
+            parallel = joblib.Parallel(self.jobs, return_as="generator_unordered")
+            try:
+                with closing(parallel(calls)) as results:
+                    for key, outcome in results:
+                        del waiting[key, outcome.seed]
+                        yield key, outcome
+            except BrokenExecutor:
+                if (crashes := crashes + 1) == _CRASHES_BORNE:
+                    raise AgendaSimError(
+                        f"a worker process died {crashes} times: a policy or learner may crash "
+                        "Python, or memory may be short; try fewer jobs"
+                    ) from None
+
+
+@contextmanager
+def hire(
+    journal: Journal, jobs: int | None, cluster: str | None, limit_seconds: float | None
+) -> Iterator[Workers]:
+    with ExitStack() as stack:
+        if cluster is not None:
+            try:
+                distributed = importlib.import_module("distributed")
+                stack.enter_context(distributed.Client(cluster, timeout=_CONNECT_SECONDS))
+            except ImportError:
+                raise AgendaSimError(
+                    'a cluster needs Dask: pip install "agenda-sim[cluster]"'
+                ) from None
+            except (OSError, ValueError) as error:
+                raise AgendaSimError(f"cannot reach a Dask cluster at {cluster}: {error}") from None
+            stack.enter_context(joblib.parallel_config("dask"))
+        yield Workers(journal, -1 if cluster or not jobs else jobs, limit_seconds)
+
+
+def _keyed(
+    key: str, cell: Cell, seed: int, detailed: bool, limit_seconds: float | None
+) -> tuple[str, Outcome]:
+    return key, play(cell, seed, detailed, limit_seconds)
+
+
+def _bar() -> Progress:
+    console = Console(stderr=True)
+    return Progress(
+        "{task.description}",
+        BarColumn(),
+        MofNCompleteColumn(),
+        "runs",
+        TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=4,
+        disable=not console.is_terminal,
+    )
