@@ -28,6 +28,9 @@ _NO_TRACES = np.zeros(0, np.uint32), np.zeros(0)
 class TDLearner:
     """Q-learning or SARSA, on a table, linear features or RBFs."""
 
+    exact_checkpoints = True
+    """After `load` it does just what it would have done, so `resume` need not start over."""
+
     def __init__(self, domain: Domain, settings: LearnerSettings, seed: int) -> None:
         self._domain = domain
         self._settings = settings
@@ -140,9 +143,19 @@ class TDLearner:
         )
         self._start(current)
         self._episodes[:] = arrays["episode"]
+        self._check_fit([knowledge, *known])
         self._play.state[:] = arrays["state"]
         self._chance[:] = arrays["chance"]
         self._know(knowledge, self._game, (arrays["live_traces"], arrays["trace_strength"]))
+
+    def _check_fit(self, loaded: list[Knowledge]) -> None:
+        """Compiled code checks no bounds, so arrays from a file must fit the game."""
+        features, width = weight_shape(self._game, self._settings)
+        for keys, rows in loaded:
+            if rows.shape != (len(keys), width) or (features and len(keys) != features):
+                raise ValueError("the weights do not fit the game")
+        if not loop.UNCHOSEN <= self._episode["next_action"] < len(self._game.actions):
+            raise ValueError("the next action is not one of the game's")
 
     def _start(self, task: Task) -> None:
         self._task, self._game = task, self._domain.game(task)

@@ -35,6 +35,8 @@ class Domain(ABC):
     """The keys of a scenario's `[game]` table."""
     defaults: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """Tables that a scenario's own are laid over."""
+    self_contained: ClassVar[bool] = False
+    """Whether no setting or feature can name a file or code, so that any recording may use it."""
 
     def __init__(self, settings: Mapping[str, Any] | None = None, folder: Path = Path()) -> None:
         self.settings: Any = self.options.parse(settings or {})

@@ -38,6 +38,7 @@ class BlockDudeOptions(Settings):
 class BlockDudeDomain(Domain):
     features = BlockDudeFeatures
     options = BlockDudeOptions
+    self_contained = True
     defaults: ClassVar = {"sources": {"streak_episodes": 1}}
 
     def describe(self, features: BlockDudeFeatures) -> Descriptor:

@@ -25,6 +25,7 @@ class GridworldFeatures(Features):
 
 class GridworldDomain(Domain):
     features = GridworldFeatures
+    self_contained = True
     defaults: ClassVar = {}
 
     def describe(self, features: GridworldFeatures) -> Descriptor:
