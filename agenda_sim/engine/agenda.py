@@ -1,9 +1,10 @@
 """What a policy sees and does. A policy is a plain function of an `Agenda`."""
 
+import inspect
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from functools import cached_property
 from typing import Any
 
@@ -16,9 +17,11 @@ from ..graph.potential import potential
 from ..learning.tally import Stop
 from ..tasks.streams import derive_seed
 from ..tasks.task import Task
+from ..tasks.user_code import describe, own_lines
 from . import events
 from .session import Session
 from .settings import MAX_STEPS, AgendaSettings
+from .watchdog import Stalled, Watchdog
 
 BOUTS_KEPT = 10_000
 MAX_IDLE_CALLS = 100_000
@@ -42,6 +45,7 @@ class Agenda:
         self._history: deque[events.Bout] = deque(maxlen=BOUTS_KEPT)
         self._trained: set[Task] = set()
         self._idle_calls = 0
+        self._watchdog = Watchdog(getattr(session.settings, "think_seconds", 10))
         self.tasks: Sequence[Task] = self._graph.tasks
         """Every task. The target is last."""
         self.pool: Sequence[Task] = self._graph.pool
@@ -153,7 +157,8 @@ class Agenda:
         )
         advisers = None if sources is None else self._advisers(sources)
         self._session.move(task)
-        bout = self._session.train(task, stop, advisers)
+        with self._watchdog.paused():
+            bout = self._session.train(task, stop, advisers)
         self._history.append(bout)
         self._trained.add(task)
         self._spent()
@@ -163,7 +168,9 @@ class Agenda:
         """Play `task`, or this one, greedily, without learning. Its steps count as experience."""
         self._count_call()
         task = self.task(task or self.position)
-        found = self._session.evaluate(task, _count("episodes", episodes) or 1)
+        episodes = _count("episodes", episodes) or 1
+        with self._watchdog.paused():
+            found = self._session.evaluate(task, episodes)
         self._spent()
         return found
 
@@ -199,10 +206,38 @@ def follow(policy: Policy, session: Session) -> None:
     """Run `policy` until it returns, the budget is spent or the threshold is reached."""
     if session.settings.start is not None:
         session.move(session.plan.graph.task(session.settings.start))
-    with suppress(RunEnded):
-        policy(Agenda(session))
+    with suppress(RunEnded), own_lines(unless_through=inspect.getfile(Session)):
+        _call(policy, Agenda(session))
     reached = session.reached if session.plan.threshold else None
     session.emit(events.Ended(session.steps, session.ending or "policy", reached))
+
+
+def _call(policy: Policy, agenda: Agenda) -> None:
+    built_in = getattr(policy, "__module__", "").startswith("agenda_sim.policies")
+    if not built_in:
+        _check_signature(policy)
+        _ = agenda._graph.graph  # building a large one is not the policy's thinking
+    try:
+        with nullcontext() if built_in else agenda._watchdog.watching():
+            returned = policy(agenda)
+    except Stalled as stalled:
+        message = (
+            f"the policy computed for {agenda._watchdog.seconds:g} s without training; "
+            "call agenda.train(), or raise agenda.think_seconds"
+        )
+        raise AgendaSimError(describe(stalled, message)) from None
+    if not agenda.steps and isinstance(returned, Task | str | list | Iterator | Awaitable):
+        raise AgendaSimError(
+            f"the policy returned {returned!r:.80} without training; "
+            "it should call agenda.move(task) and agenda.train() itself"
+        )
+
+
+def _check_signature(policy: Policy) -> None:
+    try:
+        inspect.signature(policy).bind(None)
+    except TypeError as error:
+        raise AgendaSimError(f"a policy is a function of one agenda: {error}") from None
 
 
 def _count(name: str, amount: Any) -> int | None:

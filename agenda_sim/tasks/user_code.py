@@ -1,29 +1,101 @@
-"""Loading what a user names as `file.py:name`."""
+"""Loading the code that a user names, and showing its mistakes by the user's own lines."""
 
 import hashlib
-import importlib.util
+import importlib
 import sys
+import sysconfig
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from ..errors import AgendaSimError, unknown
 
+_LINES_SHOWN = 3
+_PACKAGE = Path(__file__).parents[1]
+_LIBRARY = Path(sysconfig.get_path("stdlib"))
+
+_loaded: set[str] = set()
+"""The files that have been run by name."""
+
 
 def load_from_file(reference: str, folder: Path) -> Any:
-    """Run the file, whose path starts at `folder`, and return what it defines by that name."""
+    """Run `file.py:name`, from `folder` or else the current one, and return what it so names."""
     file, _, name = reference.rpartition(":")
     if not file.endswith(".py") or not name:
         raise AgendaSimError(f"expected file.py:name, found {reference!r}")
-    path = (folder / Path(file).expanduser()).absolute()
-    if not path.is_file():
-        raise AgendaSimError(f"there is no file {path}")
-    module_name = f"{path.stem}_{hashlib.sha256(bytes(path)).hexdigest()[:8]}"
-    spec = importlib.util.spec_from_file_location(module_name, path)
-    assert spec is not None
-    assert spec.loader is not None
-    module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    defined = {key: value for key, value in vars(module).items() if callable(value)}
-    if name not in defined:
-        raise unknown(f"name in {file}:", name, defined)
-    return defined[name]
+    places = [(start / Path(file).expanduser()).resolve() for start in (folder, Path())]
+    path = next(filter(Path.is_file, places), None)
+    if path is None:
+        raise AgendaSimError(f"there is no file {places[0]}")
+    module = ModuleType(f"{path.stem}_{hashlib.sha256(bytes(path)).hexdigest()[:8]}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    _loaded.add(str(path))
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # as a script can, it may import the files beside it
+    try:
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise AgendaSimError(describe(error)) from error
+    return _defined(module, name, file)
+
+
+def load_named(reference: str, folder: Path) -> Any:
+    """What a scenario names as `file.py:name` or `module:name`."""
+    if ".py:" in reference or reference.endswith(".py"):
+        return load_from_file(reference, folder)
+    module, _, name = reference.partition(":")
+    if not all(part.isidentifier() for part in (*module.split("."), name)):
+        raise AgendaSimError(f"expected file.py:name or module:name, found {reference!r}")
+    try:
+        return _defined(importlib.import_module(module), name, module)
+    except ImportError as error:
+        raise AgendaSimError(f"cannot import {module}: {error}") from error
+
+
+@contextmanager
+def own_lines(unless_through: str = "") -> Iterator[None]:
+    """Turn a mistake in a file that was run by name into the product's error, with its line.
+
+    An error that reached that file through the one named `unless_through` is not its mistake.
+    """
+    try:
+        yield
+    except Exception as error:
+        files = [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
+        culprits = [file for file in files if file in _loaded or file == unless_through]
+        if not culprits or culprits[-1] == unless_through:
+            raise
+        raise AgendaSimError(describe(error)) from error
+
+
+def describe(error: BaseException, message: str = "") -> str:
+    """What went wrong, then the last lines of the user's own code that led there."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if _is_users(f.filename)]
+    first = next((i for i, frame in enumerate(frames) if frame.filename in _loaded), 0)
+    lines = [
+        f"{frame.filename}, line {frame.lineno}, in {frame.name}\n    {frame.line}"
+        for frame in frames[first:][-_LINES_SHOWN:]
+    ]
+    if isinstance(error, SyntaxError) and error.text:
+        message = f"{type(error).__name__}: {error.msg}"
+        lines = [f"{error.filename}, line {error.lineno}\n    {error.text.strip()}"]
+    elif isinstance(error, AgendaSimError):
+        message = str(error)
+    return "\n  ".join([message or traceback.format_exception_only(error)[0].strip(), *lines])
+
+
+def _is_users(file: str) -> bool:
+    path = Path(file)
+    installed = {"site-packages", "dist-packages"} & {*path.parts} or path.is_relative_to(_LIBRARY)
+    return file in _loaded or not (installed or path.is_relative_to(_PACKAGE) or file[0] == "<")
+
+
+def _defined(module: ModuleType, name: str, where: str) -> Any:
+    if callable(found := getattr(module, name, None)):
+        return found
+    names = [key for key, value in vars(module).items() if callable(value)]
+    raise unknown(f"name in {where}:", name, names)

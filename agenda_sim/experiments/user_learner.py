@@ -1,0 +1,42 @@
+"""The learner of a run, which may be a user's own."""
+
+import inspect
+from typing import Any
+
+from ..errors import AgendaSimError, under
+from ..learning.catalog import make_learner
+from ..learning.learner import Learner, LearnerFactory
+from ..learning.settings import LearnerSettings
+from ..tasks.domain import Domain
+from ..tasks.user_code import load_named, own_lines
+
+LearnerLike = Learner | LearnerFactory
+
+_NEEDED = "enter", "train", "evaluate"
+
+
+def learner_from(
+    given: LearnerLike | None, domain: Domain, settings: LearnerSettings, seed: int
+) -> Learner:
+    """`given` if it is a learner, or what it makes; without it, the one that `settings` names."""
+    found: Any = given
+    if found is None and ":" not in settings.algorithm:
+        return make_learner(domain, settings, seed)
+    if found is None:
+        with under("learner", "algorithm"):
+            found = load_named(settings.algorithm, domain.folder)
+    if isinstance(found, type) or (callable(found) and not hasattr(found, "train")):
+        try:
+            inspect.signature(found).bind(domain, settings, seed)
+        except TypeError as error:
+            raise AgendaSimError(
+                f"a learner is made by a call with (domain, settings, seed): {error}"
+            ) from None
+        with own_lines():
+            found = found(domain, settings, seed)
+    if missing := [name for name in _NEEDED if not hasattr(found, name)]:
+        raise AgendaSimError(
+            f"a learner needs the methods {', '.join(_NEEDED)}; "
+            f"{type(found).__name__} lacks {', '.join(missing)}"
+        )
+    return found
