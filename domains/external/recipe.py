@@ -1,0 +1,80 @@
+"""The `[game]` table: how a task's features become an environment's id and keywords."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from pydantic import Field, create_model
+
+from agenda_sim.errors import AgendaSimError, match_name, under
+from agenda_sim.settings import Settings
+from agenda_sim.tasks.domain import Features
+from agenda_sim.tasks.task import Descriptor
+
+_SLOT = re.compile(r"\{(\w+)\}")
+_RESERVED = {"name", "map", "map_file", "states", *Features.model_fields, *dir(Features)}
+
+
+class Recipe(Settings):
+    env: str = ""
+    """An id, `module:id`, `module:Class` or `file.py:Class`. A case may give it instead."""
+    features: dict[str, Any] = {}
+    """Each feature with its default, which also gives its type."""
+    keywords: dict[str, Any] = {}
+    """In these, in `env` and in wrappers, "{size}" stands for the feature `size`."""
+    cases: dict[str, dict[str, dict[str, Any]]] = {}
+    """For a feature and each of its values: more keywords, or an `env`."""
+    wrappers: list[Any] = []
+    """Innermost first: a name, or a table of `wrapper` (the name) and its keywords."""
+    success: Literal["rewarded", "terminated"] = "rewarded"
+    """Which terminations are wins, where `info` has no `is_success`."""
+    cap_steps: int | None = Field(default=None, ge=1, le=10**9)
+    """The length at which episodes are cut."""
+    max_return: float | None = None
+    """For the `share` stop rule."""
+    mixed_observations: bool = False
+    """Let observation spaces differ: equal observations mean the same in every task."""
+
+    def feature_model(self) -> type[Features]:
+        fields: dict[str, Any] = {}
+        for name, default in self.features.items():
+            with under("features", name):
+                if not name.isidentifier() or name.startswith("_") or name in _RESERVED:
+                    raise AgendaSimError(
+                        "cannot be a feature's name; choose another, and pass it on in `keywords`"
+                    )
+                if not isinstance(default, int | float | str):
+                    raise AgendaSimError(
+                        f"should be one number or category, the default; found {default!r:.80}"
+                    )
+            fields[name] = type(default), default
+        for name in self.cases:
+            if name not in fields:
+                raise AgendaSimError("is not in [game.features]", ("cases", name))
+        return create_model("OwnFeatures", __base__=Features, **fields)
+
+    def fill(self, features: Descriptor) -> tuple[str, dict[str, Any], list[Any]]:
+        """The environment's name, its keywords and its wrappers, for these features."""
+        keywords = {"env": self.env, **self.keywords}
+        for feature, cases in self.cases.items():
+            with under("cases", feature):
+                keywords |= cases[match_name("case", str(features[feature]), cases)]
+        written = repr((self.env, self.keywords, self.cases, self.wrappers))
+        mentioned = {*_SLOT.findall(written), *self.cases}
+        keywords |= {name: features[name] for name in self.features if name not in mentioned}
+        keywords, wrappers = _filled([keywords, self.wrappers], features)
+        if not (name := keywords.pop("env")):
+            raise AgendaSimError('is required: an id such as "FrozenLake-v1"', ("env",))
+        return str(name), keywords, wrappers
+
+
+def _filled(value: Any, features: Descriptor) -> Any:
+    if isinstance(value, list):
+        return [_filled(each, features) for each in value]
+    if isinstance(value, Mapping):
+        return {key: _filled(each, features) for key, each in value.items()}
+    if not isinstance(value, str):
+        return value
+    if whole := _SLOT.fullmatch(value):  # a number stays a number
+        return features[match_name("feature", whole[1], features)]
+    return _SLOT.sub(lambda slot: str(features[match_name("feature", slot[1], features)]), value)
