@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from ..engine.settings import Threshold
 from ..experiments.result import Result
 from .output import out, print_json, table
 
@@ -9,9 +10,9 @@ _WALK_ENDS = 6
 _TASKS_SHOWN = 40
 
 
-def show_result(result: Result, as_json: bool) -> None:
+def show_result(result: Result, as_json: bool, **more_json: object) -> None:
     if as_json:
-        print_json(result.to_json())
+        print_json(result.to_json() | more_json)
         return
     out.print(f"{result.scenario.name} · {result.policy} · seed {result.seed}", style="bold")
     out.print(_outcome(result))
@@ -33,18 +34,23 @@ def show_result(result: Result, as_json: bool) -> None:
     out.print(f"\ndigest {result.digest}", style="dim", soft_wrap=True)
 
 
+def goal(threshold: Threshold) -> str:
+    goals = [] if threshold.mean_return is None else [f"return {threshold.mean_return:g}"]
+    goals += [] if threshold.success_rate is None else [f"{threshold.success_rate:.0%} won"]
+    return f"the threshold ({', '.join(goals)})"
+
+
 def _outcome(result: Result) -> Text:
     steps, threshold = f"{result.total_steps:,} steps", result.scenario.threshold
     if threshold is None:
         return Text(f"Trained for {steps}.")
-    goals = [] if threshold.mean_return is None else [f"return {threshold.mean_return:g}"]
-    goals += [] if threshold.success_rate is None else [f"{threshold.success_rate:.0%} won"]
-    goal = f"the threshold ({', '.join(goals)})"
+    if result.ending is None:
+        return Text(f"Stopped after {steps}, on the way to {goal(threshold)}.")
     if result.reached:
         on_sources = result.total_steps - result.tasks[result.scenario.target.name].steps
-        return Text(f"Reached {goal} in {steps}, {on_sources:,} of them on sources.", "green")
+        return Text(f"Reached {goal(threshold)} in {steps}, {on_sources:,} on sources.", "green")
     last = f"; the last return was {result.checks[-1].mean_return:g}" if result.checks else ""
-    return Text(f"Missed {goal} after {steps}{last}.", "yellow")
+    return Text(f"Missed {goal(threshold)} after {steps}{last}.", "yellow")
 
 
 def _walk(names: list[str]) -> str:

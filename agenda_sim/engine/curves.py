@@ -1,5 +1,7 @@
 """When a curve gets a point, and what the training curve's point holds."""
 
+from dataclasses import dataclass, field
+
 from ..learning.tally import Tally
 
 POINTS_PER_DOUBLING = 32
@@ -12,12 +14,12 @@ def next_point(steps: int, gap: int = FIRST_GAP_STEPS) -> int:
     return (steps // gap + 1) * gap
 
 
+@dataclass
 class Window:
     """The episodes since the last point, which may span several bouts."""
 
-    def __init__(self) -> None:
-        self.episodes = 0
-        self.earned = 0.0
+    episodes: int = 0
+    earned: float = 0.0
 
     def add(self, tally: Tally, sign: int = 1) -> None:
         """Count all that `tally` holds; with `sign` −1, discount it, as it has been shown."""
@@ -32,3 +34,14 @@ class Window:
         self.episodes, self.earned = 0, 0.0
         self.add(tally, -1)
         return mean
+
+
+@dataclass
+class Schedule:
+    """How far both curves have come. Checks are counted in steps on the target."""
+
+    window: Window = field(default_factory=Window)
+    next_point: int = FIRST_GAP_STEPS
+    target_steps: int = 0
+    next_check: int = 0
+    next_shown_check: int = 0

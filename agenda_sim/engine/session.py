@@ -13,7 +13,7 @@ from ..tasks.domain import Domain
 from ..tasks.streams import derive_seed
 from ..tasks.task import Task
 from . import events
-from .curves import Window, next_point
+from .curves import Schedule, next_point
 from .settings import AgendaSettings, EvaluationSettings, SourceSettings, Threshold
 
 WHEEL = "wheel"
@@ -21,8 +21,8 @@ WHEEL = "wheel"
 _SLICE_SECONDS = 0.02
 
 Pacer = Callable[["Session"], int | None]
-"""Called before each slice of training. It may wait, intervene, or raise to stop the run, and may
-return the most steps that the slice can take."""
+"""Called before each slice of training, and once the budget is spent. It may wait, intervene, or
+raise to stop the run, and may return the most steps that the slice can take."""
 
 
 @dataclass(frozen=True)
@@ -59,14 +59,12 @@ class Session:
         """The task that a user has chosen, while the policy waits."""
         self.seconds: dict[str, float] = defaultdict(float)
         """Clock time spent training on each task."""
+        self.schedule = Schedule()
+        self.paused: Tally | None = None
+        """The policy's bout, while it waits for the pacers. A run can be resumed from there."""
+        self.pacers = list(pacers)
         self._listeners = listeners
-        self._pacers = pacers
         self._evaluation_seed = derive_seed(seed, "evaluation")
-        self._window = Window()
-        self._next_point = next_point(0)
-        self._target_steps = 0
-        self._next_check = 0
-        self._next_shown_check = 0
         self._slice_steps = 1_000
 
     @property
@@ -92,18 +90,9 @@ class Session:
 
     def train(self, task: Task, stop: Stop, sources: Sequence[Task] | None) -> events.Bout:
         """One bout on `task`, where the walk stands."""
-        rules = {rule: amount for rule, amount in zip(stop._fields, stop, strict=True) if amount}
-        names = None if sources is None else [source.name for source in sources]
-        self.emit(events.Began(self.steps, task.name, rules, names))
-        tally = Tally(stop, self.plan.domain.game(task).max_return if stop.share else math.inf)
+        tally = self._begin(task, stop, sources)
         self._enter(task, sources)
-        while not (why := self._stopped(stop, tally)):
-            allowed = self._pace()
-            if self.wheel is None:
-                self._train_slice(task, tally, min(allowed, (stop.steps or NEVER) - tally.steps))
-            else:
-                self._lend_wheel(task, tally, allowed)
-        return self._finish(task, tally, why)
+        return self._carry_on(task, stop, tally)
 
     def evaluate(self, task: Task, episodes: int) -> events.Evaluated:
         """An evaluation whose steps count as experience."""
@@ -113,6 +102,7 @@ class Session:
             self.steps, task.name, found.steps, episodes, found.mean_return, found.success_rate
         )
         self.emit(event)
+        self._last_call()
         return event
 
     def intervene(self, setting: str, value: float | str | None) -> None:
@@ -123,13 +113,41 @@ class Session:
             self.settings = AgendaSettings.parse(self.settings.model_dump() | {setting: value})
         self.emit(events.Intervened(self.steps, setting, value))
 
-    def _pace(self) -> int:
-        allowed = self._slice_steps
-        for pacer in self._pacers:
-            allowed = min(allowed, pacer(self) or NEVER)
+    def stop_checking(self) -> None:
+        """Make no free evaluations: the learner has no greedy policy to play."""
+        self.schedule.next_check = NEVER
+
+    def _begin(self, task: Task, stop: Stop, sources: Sequence[Task] | None) -> Tally:
+        rules = {rule: amount for rule, amount in zip(stop._fields, stop, strict=True) if amount}
+        names = None if sources is None else [source.name for source in sources]
+        self.emit(events.Began(self.steps, task.name, rules, names))
+        return Tally(stop, self.plan.domain.game(task).max_return if stop.share else math.inf)
+
+    def _carry_on(self, task: Task, stop: Stop, tally: Tally) -> events.Bout:
+        while not (why := self._stopped(stop, tally)):
+            allowed = self._pace(tally)
+            if self.wheel is not None:
+                self._lend_wheel(task, tally, allowed)
+            elif not self.ending:
+                self._train_slice(task, tally, min(allowed, (stop.steps or NEVER) - tally.steps))
+        return self._finish(task, tally, why)
+
+    def _pace(self, bout: Tally | None = None) -> int:
+        allowed, self.paused = self._slice_steps, bout
+        try:
+            for pacer in self.pacers:
+                allowed = min(allowed, pacer(self) or NEVER)
+        finally:
+            self.paused = None
         return allowed
 
+    def _last_call(self, bout: Tally | None = None) -> None:
+        """Let a pacer raise a spent budget, before the policy can learn that it was spent."""
+        if self.ending == "budget":
+            self._pace(bout)
+
     def _stopped(self, stop: Stop, tally: Tally) -> str:
+        self._last_call(None if self.wheel else tally)
         if self.reached:
             return "threshold"
         if stop.steps and tally.steps >= stop.steps and not tally.fired:
@@ -138,31 +156,31 @@ class Session:
 
     def _lend_wheel(self, task: Task, suspended: Tally, allowed: int) -> None:
         """Train where the user says until they hand back, then return to the policy's `task`."""
-        self._window.add(suspended)
+        self.schedule.window.add(suspended)
         while (chosen := self.wheel) and not self.ending:
             self.move(chosen, by_user=True)
             tally = Tally(Stop())
             self._enter(chosen, None)
             while self.wheel is chosen and not self.ending:
                 self._train_slice(chosen, tally, allowed)
-                allowed = 0 if self.ending else self._pace()
+                allowed = 0 if self.reached else self._pace()
             self._finish(chosen, tally, self.ending or "user", by_user=True)
-        self._window.add(suspended, -1)
+        self.schedule.window.add(suspended, -1)
         if not self.ending:
             self.move(task, by_user=True)
             self._enter(task, None)
 
     def _enter(self, task: Task, sources: Sequence[Task] | None) -> None:
         self.learner.enter(task, sources)
-        if task is self.plan.graph.target and self._next_check == 0:
+        if task is self.plan.graph.target and self.schedule.next_check == 0:
             self._check()  # the jump start
 
     def _train_slice(self, task: Task, tally: Tally, allowed: int) -> None:
-        on_target = task is self.plan.graph.target
+        schedule, on_target = self.schedule, task is self.plan.graph.target
         steps = min(allowed, self.settings.budget_steps - self.steps)
-        steps = min(steps, max(1, self._next_point - self.steps))
+        steps = min(steps, max(1, schedule.next_point - self.steps))
         if on_target:
-            steps = min(steps, self._next_check - self._target_steps)
+            steps = min(steps, schedule.next_check - schedule.target_steps)
 
         before, started = tally.steps, time.perf_counter()
         self.learner.train(tally, steps)
@@ -173,28 +191,30 @@ class Session:
             # Short slices keep Ctrl-C and the screen responsive, and never change a result.
             self._slice_steps = 1 + int(taken * min(8, _SLICE_SECONDS / (seconds or 1e-9)))
 
-        if self.steps >= self._next_point:
-            self._next_point = next_point(self.steps)
-            if (mean := self._window.close(tally)) is not None:
+        if self.steps >= schedule.next_point:
+            schedule.next_point = next_point(self.steps)
+            if (mean := schedule.window.close(tally)) is not None:
                 self.emit(events.Point(self.steps, task.name, mean))
         if on_target:
-            self._target_steps += taken
-            if self._target_steps >= self._next_check:
+            schedule.target_steps += taken
+            if schedule.target_steps >= schedule.next_check:
                 self._check()
 
     def _check(self) -> None:
         """Evaluate on the target for free. Without a threshold, only the curve's points need it."""
-        plan, done = self.plan, self._target_steps
+        plan, schedule = self.plan, self.schedule
+        done = schedule.target_steps
         every, seed = plan.evaluation.every_steps, self._evaluation_seed + 2 * done
         found = self.learner.evaluate(plan.graph.target, plan.evaluation.episodes, seed)
         self.reached = plan.threshold is not None and plan.threshold.met_by(found)
-        if self.reached or done >= self._next_shown_check:
-            self._next_shown_check = next_point(done, every)
+        if self.reached or done >= schedule.next_shown_check:
+            schedule.next_shown_check = next_point(done, every)
             self.emit(events.Checked(self.steps, done, found.mean_return, found.success_rate))
-        self._next_check = (done // every + 1) * every if plan.threshold else self._next_shown_check
+        following = (done // every + 1) * every
+        schedule.next_check = following if plan.threshold else schedule.next_shown_check
 
     def _finish(self, task: Task, tally: Tally, why: str, by_user: bool = False) -> events.Bout:
-        self._window.add(tally)
+        self.schedule.window.add(tally)
         steps, (episodes, earned) = tally.steps, tally.earnings
         bout = events.Bout(
             step=self.steps,

@@ -43,6 +43,8 @@ class AgendaSettings(Settings):
     """How many edges away the walker may explore."""
     bout_steps: Steps = 2_000
     """How long a policy trains before it chooses again."""
+    think_seconds: float = Field(default=10.0, gt=0)
+    """The CPU time that a user's policy may use between bouts before it is stopped."""
     sequence: list[str] = []
     """The sources of the `sequence` policy, in order."""
     options: dict[str, Any] = {}

@@ -4,10 +4,13 @@ import tomllib
 from importlib.resources import files
 from pathlib import Path
 
+from ..errors import AgendaSimError, match_name
+
+_STARTER = "templates/starter.toml"
+
 
 def builtin_paths() -> dict[str, Path]:
-    folder = Path(str(files("agenda_sim.scenarios")))
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    return {path.stem: path for path in sorted(_folder().glob("*.toml"))}
 
 
 def builtin_descriptions() -> dict[str, str]:
@@ -15,3 +18,25 @@ def builtin_descriptions() -> dict[str, str]:
         name: tomllib.loads(path.read_text(encoding="utf-8"))["description"]
         for name, path in builtin_paths().items()
     }
+
+
+def write_starter(path: Path, like: str | None) -> Path:
+    """Write the starter scenario, or a copy of the built-in one named `like`, to a new file."""
+    builtin = builtin_paths()
+    source = (
+        _folder() / _STARTER if like is None else builtin[match_name("scenario", like, builtin)]
+    )
+    try:
+        path = path if path.suffix else path.with_suffix(".toml")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(source.read_bytes())
+    except ValueError:
+        raise AgendaSimError(f"expected a file's name, found {str(path)!r}") from None
+    except OSError as error:
+        raise AgendaSimError(f"cannot write {path}: {error.strerror}; name a new file") from None
+    return path
+
+
+def _folder() -> Path:
+    return Path(str(files("agenda_sim.scenarios")))

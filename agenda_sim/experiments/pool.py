@@ -139,8 +139,13 @@ def _check_size(count: int) -> None:
 
 
 def _counted(target: Task, pool: list[Task]) -> list[Task]:
-    """`pool`, checked to count states as the target does: given and estimated ones don't compare."""
+    """`pool`, checked to have the target's features, and to count states as it does."""
     for task in pool:
+        if task.descriptor.keys() != target.descriptor.keys():
+            raise AgendaSimError(
+                f"{task.name!r} has the features {', '.join(task.descriptor)}, but the target has "
+                + ", ".join(target.descriptor)
+            )
         if task.factors and target.factors and len(task.factors) != len(target.factors):
             raise AgendaSimError(
                 f"only one of {task.name!r} and the target has `states`; give it to all or none"

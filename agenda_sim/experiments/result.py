@@ -3,15 +3,20 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..engine import events
+from ..errors import AgendaSimError
 from ..learning.learner import Learner
-from ..tasks.task import Descriptor
+from ..tasks.task import TARGET, Descriptor
+from .agent import Agent
 from .scenario import Scenario
+
+if TYPE_CHECKING:
+    import gymnasium
 
 
 @dataclass
@@ -41,11 +46,14 @@ class Curve(NamedTuple):
 class Result:
     """What has happened so far. `add` each event in turn; after the last, it is final."""
 
+    learner: Learner | None = None
+
     def __init__(self, scenario: Scenario, seed: int, policy: str) -> None:
         self.scenario = scenario
         self.seed = seed
         self.policy = policy
         self.total_steps = 0
+        self.event_count = 0
         self.reached: bool | None = None if scenario.threshold is None else False
         self.ending: str | None = None
         """threshold, budget or policy; None while the run goes on."""
@@ -55,13 +63,14 @@ class Result:
         self.tasks = {task.name: TaskResult(task.descriptor) for task in scenario.tasks}
         self.points: list[events.Point] = []
         self.checks: list[events.Checked] = []
-        self.learner: Learner | None = None
         self.seconds: Mapping[str, float] = {}
         """Clock time spent training on each task. It is no part of the digest."""
         self._hash = hashlib.sha256()
 
-    def add(self, event: events.Event) -> None:
-        self._hash.update(events.encode(event))
+    def add(self, event: events.Event, line: bytes | None = None) -> None:
+        """`line` is the event as JSON, where that is at hand."""
+        self._hash.update(line or events.encode(event))
+        self.event_count += 1
         self.total_steps = event.step
         match event:
             case events.Point():
@@ -103,6 +112,15 @@ class Result:
     def target_curve(self) -> Curve:
         """The return of the greedy policy on the target."""
         return _curve(self.checks)
+
+    def agent(self, env: "gymnasium.Env[Any, Any] | str" = TARGET) -> Agent:
+        """The trained agent, in a Gymnasium environment of this domain or in the task so named."""
+        if self.learner is None:
+            raise AgendaSimError("this result has no learner")
+        domain = self.scenario.domain
+        task = self.scenario.graph.task(env if isinstance(env, str) else TARGET)
+        played = domain.make_env(task) if isinstance(env, str) else env
+        return Agent(self.learner, played, domain.game(task))
 
     def to_json(self) -> dict[str, Any]:
         tasks = {

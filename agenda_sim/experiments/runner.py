@@ -1,16 +1,19 @@
 """One run of a scenario."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from ..engine.agenda import Policy, follow
-from ..engine.events import Listener
+from ..engine.events import Event, Listener, encode
 from ..engine.session import Pacer, Session
 from ..errors import AgendaSimError, under
 from ..learning.catalog import make_learner
-from ..learning.learner import LearnerFactory
-from .policy_catalog import find_policy
+from ..learning.learner import Learner, LearnerFactory
+from .policy_catalog import builtin_policies, find_policy
+from .recording.recorder import Recorder
 from .result import Result
 from .scenario import Scenario, ScenarioLike, load_scenario
 
@@ -32,16 +35,47 @@ class Run:
             raise AgendaSimError(f"seed should be a whole number from 0 up, found {seed!r}")
         self.policy, name = resolve_policy(scenario, policy)
         self.result = Result(scenario, int(seed), name)
-        with scenario.origin.blamed():
-            agent = (learner or make_learner)(scenario.domain, scenario.file.learner, int(seed))
-        self.session = Session(
-            scenario.plan, agent, int(seed), [self.result.add, *listeners], pacers
+        agent = new_learner(scenario, int(seed), learner)
+        self.own_learner = learner is not None
+        self.writers: list[Callable[[bytes], None]] = []
+        """Each takes every event as a line of JSON."""
+        self.session = self._session(
+            scenario.plan, agent, int(seed), [self._add, *listeners], pacers
         )
         self.result.learner, self.result.seconds = agent, self.session.seconds
 
-    def play(self) -> Result:
-        follow(self.policy, self.session)
+    def play(self, out: str | os.PathLike[str] | None = None) -> Result:
+        """Run to the end. With `out`, keep a recording in that new folder."""
+        with nullcontext() if out is None else Recorder.start(self, Path(out).expanduser()):
+            self._follow()
         return self.result
+
+    def _follow(self) -> None:
+        try:
+            follow(self.policy, self.session)
+        except AgendaSimError as error:
+            if error.key:  # a setting that proved wrong only in training
+                raise self.result.scenario.origin.place(error) from None
+            raise
+
+    def _session(self, *parts: Any) -> Session:
+        return Session(*parts)
+
+    def _add(self, event: Event) -> None:
+        line = encode(event)
+        self.result.add(event, line)
+        for write in self.writers:
+            write(line)
+
+
+def new_learner(scenario: Scenario, seed: int, factory: LearnerFactory | None) -> Learner:
+    domain = scenario.domain
+    with scenario.origin.blamed():
+        return (factory or make_learner)(domain, scenario.file.learner, seed)
+
+
+def is_builtin(policy: str) -> bool:
+    return policy.strip().lower().replace("_", "-") in builtin_policies()
 
 
 def resolve_policy(scenario: Scenario, policy: Policy | str | None) -> tuple[Policy, str]:
@@ -49,10 +83,29 @@ def resolve_policy(scenario: Scenario, policy: Policy | str | None) -> tuple[Pol
     if policy is None:
         name = scenario.file.agenda.policy
         with scenario.origin.blamed(), under("agenda", "policy"):
+            if not is_builtin(name):
+                scenario.origin.require_trust(f"the policy {name!r}")
             return find_policy(name, scenario.origin.folder), name
     if isinstance(policy, str):
         return find_policy(policy, Path()), policy
     return policy, getattr(policy, "__name__", type(policy).__name__)
+
+
+class _Ready(BaseException):
+    """The first step is about to be taken."""
+
+
+def check(scenario: Scenario, policy: str | None = None) -> str:
+    """Raise for any mistake that a run would meet before its first step. Give the policy's name."""
+
+    def stop(_: Session) -> None:
+        raise _Ready
+
+    trial = Run(scenario, policy, pacers=[stop])
+    if is_builtin(trial.result.policy):  # a user's own is only loaded
+        with suppress(_Ready), scenario.origin.blamed():
+            trial.play()
+    return trial.result.policy
 
 
 def run(
@@ -62,6 +115,10 @@ def run(
     *,
     overrides: Mapping[str, Any] | None = None,
     learner: LearnerFactory | None = None,
+    out: str | os.PathLike[str] | None = None,
 ) -> Result:
-    """Run a scenario headless. `overrides` sets dotted keys, such as {"learner.alpha": 0.5}."""
-    return Run(load_scenario(scenario, overrides), policy, seed, learner).play()
+    """Run a scenario headless, and with `out`, record it in that new folder.
+
+    `overrides` sets dotted keys, such as {"learner.alpha": 0.5}.
+    """
+    return Run(load_scenario(scenario, overrides), policy, seed, learner).play(out)

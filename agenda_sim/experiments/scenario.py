@@ -1,11 +1,11 @@
 """A scenario: a file, checked and resolved into all that a run needs."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..engine.session import Plan
 from ..engine.settings import Threshold
@@ -15,57 +15,55 @@ from ..tasks.catalog import find_domain
 from ..tasks.domain import Domain
 from ..tasks.task import Task
 from .builtin import builtin_paths
-from .pool import Skipped, build_tasks
+from .origin import Origin
+from .pool import Skipped, Tasks, build_tasks
 from .schema import ScenarioFile, Table
-from .tables import line_of, nested, overlay, parse_toml, read_text
+from .tables import nested, overlay, parse_toml, read_text
 
 
-@dataclass(frozen=True)
-class Origin:
-    """Where a scenario came from, for relative paths and for messages."""
+class Resolved(NamedTuple):
+    """What a domain makes of a scenario's file. A recording keeps it, as releases may differ."""
 
-    name: str
-    folder: Path = Path()
-    label: str = "scenario"
-    text: str = ""
-    overridden: tuple[str, ...] = ()
-
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Add the file and the line to any error raised inside."""
-        try:
-            yield
-        except AgendaSimError as error:
-            dotted = ".".join(map(str, error.key)).lower()
-            if dotted in self.overridden:
-                place = f"{self.label}, as overridden"
-            elif line := line_of(self.text, error.key):
-                place = f"{self.label}, line {line}"
-            else:
-                place = self.label
-            raise AgendaSimError(f"{place}: {error}") from None
+    tasks: Tasks
+    threshold: Threshold | None
 
 
 class Scenario:
     """It holds no state of a run, so any number of runs can share it."""
 
-    def __init__(self, table: Mapping[str, Any], origin: Origin) -> None:
+    def __init__(
+        self, table: Mapping[str, Any], origin: Origin, resolved: Resolved | None = None
+    ) -> None:
         self.origin = origin
         self.name = origin.name
+        self._given = resolved
         with origin.blamed():
-            domain_name = ScenarioFile.parse(table).domain
-            with under("domain"):
-                kind = find_domain(domain_name)
-            self.file = _with_maps(ScenarioFile.parse(overlay(kind.defaults, table)), origin.folder)
-            with under("game"):
-                self.domain: Domain = kind(self.file.game, origin.folder)
-            target, pool, skipped = build_tasks(self.domain, self.file)
+            self.file = ScenarioFile.parse(table)
+            if resolved is None:
+                self.file = ScenarioFile.parse(overlay(self._kind.defaults, table))
+                self.file = _with_maps(self.file, origin)
+            target, pool, skipped = (
+                resolved.tasks if resolved else build_tasks(self.domain, self.file)
+            )
             self.skipped: list[Skipped] = skipped
             self.graph = TaskGraph(pool, target, self.file.curriculum)
             self._check_names()
-            self.threshold = self._threshold()
+            self.threshold = resolved.threshold if resolved else self._threshold()
+
+    @cached_property
+    def domain(self) -> Domain:
+        """Made on first use, so that a recording can be read without running what it names."""
+        if ":" in self.file.learner.algorithm or _holds_text(self.file.learner.options):
+            self.origin.require_trust("the [learner] table")
+        with self.origin.blamed():
+            kind = self._kind
+            with under("game"):
+                return kind(self.file.game, self.origin.folder)
+
+    @cached_property
+    def plan(self) -> Plan:
         file = self.file
-        self.plan = Plan(
+        return Plan(
             self.domain, self.graph, file.agenda, file.sources, file.evaluation, self.threshold
         )
 
@@ -87,7 +85,15 @@ class Scenario:
         return _build(self.table, self.origin, overrides) if overrides else self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scenario, (self.table, self.origin)  # a worker rebuilds it
+        return Scenario, (self.table, self.origin, self._given)  # a worker rebuilds it
+
+    @cached_property
+    def _kind(self) -> type[Domain]:
+        with under("domain"):
+            kind = find_domain(self.file.domain)
+        if not kind.self_contained:
+            self.origin.require_trust(f"the domain {self.file.domain!r}")
+        return kind
 
     def _check_names(self) -> None:
         agenda, expect = self.file.agenda, self.file.expect
@@ -139,23 +145,31 @@ def _build(table: Mapping[str, Any], origin: Origin, overrides: Mapping[str, Any
     return Scenario(overlay(table, top), replace(origin, overridden=overridden))
 
 
-def _with_maps(file: ScenarioFile, folder: Path) -> ScenarioFile:
+def _holds_text(value: object) -> bool:
+    """Whether anything in `value` could be a path or the name of some code."""
+    if isinstance(value, Mapping | list):
+        return any(map(_holds_text, value.values() if isinstance(value, Mapping) else value))
+    return isinstance(value, str)
+
+
+def _with_maps(file: ScenarioFile, origin: Origin) -> ScenarioFile:
     with under("target"):
-        target = _inline_map(file.target, folder)
+        target = _inline_map(file.target, origin)
     tasks = []
     for number, table in enumerate(file.tasks or []):
         with under("tasks", number):
-            tasks.append(_inline_map(table, folder))
+            tasks.append(_inline_map(table, origin))
     return file.model_copy(update={"target": target, "tasks": file.tasks and tasks})
 
 
-def _inline_map(table: Table, folder: Path) -> Table:
+def _inline_map(table: Table, origin: Origin) -> Table:
     spelling = {key.lower(): key for key in table}
     if "map_file" not in spelling:
         return table
+    origin.require_trust("map_file")
     rest = dict(table)
     with under("map_file"):
         if "map" in spelling:
             raise AgendaSimError("give either map or map_file, not both")
         name = str(rest.pop(spelling["map_file"])).replace("\\", "/")
-        return rest | {"map": read_text(folder / Path(name).expanduser())}
+        return rest | {"map": read_text(origin.folder / Path(name).expanduser())}

@@ -1,3 +1,8 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
 from ..options import Assignments, Json, PolicyName, ScenarioName, Seed, open_scenario
 
 
@@ -5,15 +10,19 @@ def command(
     scenario: ScenarioName,
     seed: Seed = None,
     policy: PolicyName = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep a recording in this new folder.")
+    ] = None,
     assignments: Assignments = None,
     as_json: Json = False,
 ) -> None:
     """Run a scenario once, headless."""
     from ...experiments.runner import Run
     from ..progress import progress_bar
+    from ..recording_view import resumable
     from ..result_view import show_result
 
     loaded = open_scenario(scenario, assignments)
-    with progress_bar() as pacer:
-        result = Run(loaded, policy, seed, pacers=[pacer]).play()
+    with resumable(out), progress_bar() as pacer:
+        result = Run(loaded, policy, seed, pacers=[pacer]).play(out)
     show_result(result, as_json)

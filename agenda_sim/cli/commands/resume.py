@@ -1,0 +1,38 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...errors import AgendaSimError
+from ..options import Json
+from ..recording_options import Trust
+
+_BUDGET = "agenda.budget_steps"
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A recording's folder.")],
+    policy: Annotated[
+        str | None, typer.Option(metavar="FILE.py:FUNCTION", help="The run's policy, if your own.")
+    ] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar=f"{_BUDGET}=N", help="Extend the run to a larger budget."),
+    ] = None,
+    trust: Trust = False,
+    as_json: Json = False,
+) -> None:
+    """Continue a recorded run, or extend it."""
+    from ...experiments.recording.resume import resume
+    from ...experiments.tables import parse_assignments
+    from ..progress import announce_compiling, progress_bar
+    from ..recording_view import resumable
+    from ..result_view import show_result
+
+    changes = {key.lower(): value for key, value in parse_assignments(assignments or []).items()}
+    if others := sorted(changes.keys() - {_BUDGET}):
+        raise AgendaSimError(f"resume can set only {_BUDGET}, found {others[0]!r}")
+    announce_compiling()
+    with resumable(folder), progress_bar() as pacer:
+        result = resume(folder, policy, changes.get(_BUDGET), trust=trust, pacers=[pacer])
+    show_result(result, as_json)

@@ -1,0 +1,58 @@
+"""What the commands say about recordings and replays."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.text import Text
+
+from ..engine import events
+from ..experiments.expectations import Expectation
+from ..experiments.recording.folder import HEADER
+from ..experiments.recording.header import Header, versions
+from .output import err, out
+
+
+@contextmanager
+def resumable(folder: Path | None) -> Iterator[None]:
+    """On Ctrl-C, say how to continue the recording in `folder`."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        if folder is not None and (folder / HEADER).exists():
+            err.print(f"Interrupted. To continue: agenda-sim resume {folder}", soft_wrap=True)
+        raise
+
+
+def decision_printer() -> events.Listener:
+    """A listener that prints a line for each bout and evaluation, with the policy's reason."""
+    reason = ""
+
+    def show(event: events.Event) -> None:
+        nonlocal reason
+        if isinstance(event, events.Explained):
+            reason = event.reason
+        elif isinstance(event, events.Bout | events.Evaluated):
+            did = f"train until {event.stop}" if isinstance(event, events.Bout) else "evaluate"
+            earned = "–" if event.mean_return is None else f"{event.mean_return:,.1f}"
+            line = f"{event.step - event.steps:>11,}  {event.task}: {did}, {event.steps:,} steps"
+            print(f"{line}, return {earned}" + (reason and f"  ({reason})"))
+            reason = ""
+
+    return show
+
+
+def show_expectations(judged: Sequence[Expectation]) -> None:
+    out.print("" if judged else "\nThe scenario has no [expect] table, so nothing was checked.")
+    for key, expected, found, met in judged:
+        verdict = ("ok    ", "green") if met else ("FAILED", "bold red")
+        wanted, got = (json.dumps(value, ensure_ascii=False) for value in (expected, found))
+        out.print(Text.assemble(verdict, f"  expect.{key} = {wanted}, found {got}"), soft_wrap=True)
+
+
+def show_difference(difference: Exception, header: Header) -> None:
+    err.print(f"The replay does not agree: {difference}", soft_wrap=True)
+    for name, here in versions().items():
+        if header.versions.get(name, here) != here:
+            err.print(f"It was recorded with {name} {header.versions[name]}; this is {here}.")

@@ -1,0 +1,54 @@
+"""Where a scenario came from: for relative paths, for messages, and for what it may run."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import AgendaSimError
+from .tables import line_of
+
+
+class _Placed(AgendaSimError):
+    """An error that already names its file."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    name: str
+    folder: Path = Path()
+    label: str = "scenario"
+    text: str = ""
+    overridden: tuple[str, ...] = ()
+    trusted: bool = True
+    """False for a recording, which may be anyone's, until the user says otherwise."""
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Add the file and the line to any error raised inside."""
+        try:
+            yield
+        except _Placed:
+            raise
+        except AgendaSimError as error:
+            raise self.place(error) from None
+
+    def place(self, error: AgendaSimError) -> AgendaSimError:
+        """`error`, with the file and the line before its message."""
+        line = line_of(self.text, error.key)
+        dotted = ".".join(map(str, error.key)).lower() + "."
+        keys = [f"{key}." for key in self.overridden]
+        if any(dotted.startswith(key) or (key.startswith(dotted) and not line) for key in keys):
+            place = f"{self.label}, as overridden"
+        elif line:
+            place = f"{self.label}, line {line}"
+        else:
+            place = self.label
+        return _Placed(f"{place}: {error}")
+
+    def require_trust(self, what: str) -> None:
+        if not self.trusted:
+            raise _Placed(
+                f"{self.label}: {what} may run code or read files that the recording names. If you "
+                "trust whoever made it, add --trust (in Python, trust=True)"
+            )

@@ -1,0 +1,125 @@
+"""`recording.json`: all that was settled before the run's first step."""
+
+import dataclasses
+import hashlib
+import os
+import platform
+import sys
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from pydantic_core import PydanticSerializationError
+
+from ...engine.settings import Threshold
+from ...errors import AgendaSimError
+from ...tasks.task import TARGET, Feature, Task
+from ..origin import Origin
+from ..pool import MAX_TASKS, Skipped, Tasks
+from ..result import Result
+from ..scenario import Resolved, Scenario
+from .folder import HEADER, reading
+
+FORMAT = 1
+
+_LIBRARIES = "agenda-sim", "numpy", "numba", "networkx", "gymnasium"
+_EXTRAS = "torch", "stable_baselines3"
+
+_Name = Annotated[str, msgspec.Meta(pattern=r"\A[^\x00-\x1f\x7f-\x9f]*\Z")]
+"""Free of control characters, as it will be shown in a terminal."""
+
+
+class _Format(msgspec.Struct):
+    format: int
+
+
+class _Task(msgspec.Struct):
+    name: _Name
+    descriptor: dict[str, Feature]
+    factors: tuple[Annotated[float, msgspec.Meta(gt=0)], ...] | None
+    flags: tuple[bool, ...]
+    map: str | None
+    layout_seed: Annotated[int, msgspec.Meta(ge=0)]
+
+
+class Header(_Format):
+    versions: dict[_Name, _Name]
+    name: _Name
+    seed: Annotated[int, msgspec.Meta(ge=0)]
+    policy: _Name
+    own_learner: bool
+    """Whether the learner was given in Python, and not by the scenario."""
+    folder: str
+    """The way from the recording to where the scenario's paths start, if it has any."""
+    threshold: Threshold | None
+    scenario: dict[str, Any]
+    tasks: Annotated[list[_Task], msgspec.Meta(min_length=1, max_length=MAX_TASKS + 1)]
+    skipped: list[tuple[_Name, _Name]]
+
+    @property
+    def digest(self) -> str:
+        """Of what decides the run, so that a checkpoint can tell if it has been edited."""
+        settled = self.seed, self.threshold, self.scenario, self.tasks
+        return hashlib.sha256(msgspec.json.encode(settled)).hexdigest()
+
+    def to_scenario(self, folder: Path, layouts: Mapping[str, str], trust: bool) -> Scenario:
+        tasks = [Task(**msgspec.structs.asdict(task)) for task in self.tasks]
+        *pool, target = [dataclasses.replace(t, map=layouts.get(t.name, t.map)) for t in tasks]
+        shapes = {(*sorted(task.descriptor), len(task.flags)) for task in tasks}
+        if target.name != TARGET or len({t.name for t in tasks}) < len(tasks) or len(shapes) > 1:
+            raise ValueError("its tasks do not make a pool and a target")
+        start = (folder / self.folder).absolute()
+        origin = Origin(self.name, start, str(folder / HEADER), trusted=trust)
+        skipped = [Skipped(*pair) for pair in self.skipped]
+        return Scenario(
+            self.scenario, origin, Resolved(Tasks(target, pool, skipped), self.threshold)
+        )
+
+
+def new_header(result: Result, own_learner: bool, folder: Path) -> Header:
+    scenario = result.scenario
+    try:
+        table = scenario.table
+    except PydanticSerializationError as error:
+        raise AgendaSimError(
+            f"to be recorded, a scenario must name its code as file.py:name ({error})"
+        ) from None
+    way = os.path.relpath(scenario.origin.folder.resolve(), folder.resolve())
+    header = Header(
+        format=FORMAT,
+        versions=versions(),
+        name=scenario.name,
+        seed=result.seed,
+        policy=result.policy,
+        own_learner=own_learner,
+        folder="." if scenario.domain.self_contained else Path(way).as_posix(),
+        threshold=scenario.threshold,
+        scenario=table,
+        tasks=msgspec.convert(scenario.tasks, list[_Task], from_attributes=True),
+        skipped=list(scenario.skipped),
+    )
+    # As a reader will see it, so that both find the same digest.
+    return msgspec.json.decode(msgspec.json.encode(header), type=Header)
+
+
+def read_header(folder: Path) -> Header:
+    path = folder / HEADER
+    with reading(path):
+        if not path.exists():
+            why = f"it has no {HEADER}" if folder.is_dir() else "there is no such folder"
+            raise AgendaSimError(f"{folder} is not a recording: {why}")
+        text = path.read_text(encoding="utf-8-sig")
+        found = msgspec.json.decode(text, type=_Format).format
+        if found > FORMAT:
+            raise AgendaSimError(
+                f"{folder} is a recording in a newer format ({found}) than this release reads "
+                f"({FORMAT}); upgrade agenda-sim"
+            )
+        return msgspec.json.decode(text, type=Header)
+
+
+def versions() -> dict[str, str]:
+    names = [*_LIBRARIES, *(name for name in _EXTRAS if name in sys.modules)]
+    return {name: version(name) for name in names} | {"python": platform.python_version()}
