@@ -12,7 +12,7 @@ from ..tasks import rules
 from ..tasks.compiling import compiled, rarely
 from ..tasks.rules import CUT, GOING, WON, State, Vector
 from ..tasks.streams import Stream, advance, fraction, pick, scramble
-from .store import free_rows
+from .store import UNSEEN, free_rows
 from .tally import NEVER, count_episode
 from .traces import Traces, credit, forget, mark
 from .values import look, term, term_count, value
@@ -24,7 +24,7 @@ EPISODE = np.dtype(
     [
         ("steps", "i8"),
         ("earned", "f8"),
-        ("over", "i8"),
+        ("outcome", "i8"),
         ("changed_policy", "i8"),
         ("next_action", "i8"),
         ("live_traces", "i8"),
@@ -43,7 +43,6 @@ class Method(NamedTuple):
     trace_decay: float
     accumulate: bool
     epsilon_decay: float
-    initial_value: float
     rows_per_step: int
 
 
@@ -71,7 +70,7 @@ def train(
     state, episode, tally = play.state, play.episode[0], tallies[0]
     watch_policy, last_step, roomy = tally.mastered_after != NEVER, tally.steps + steps, True
     while roomy and tally.steps < last_step and not tally.fired:
-        if episode.over:
+        if episode.outcome != GOING:
             _begin_episode(world, traces, play)
         view = look(values, world, state, 0, True)
 
@@ -82,7 +81,7 @@ def train(
         while outcome == GOING and taken < allowed and roomy:
             if action == UNCHOSEN:
                 dice = advance(dice)
-                action = _choose(values, view, dice, epsilon, method)
+                action = _choose(values, view, dice, epsilon)
             reward, outcome = rules.step(world, state, action, play.chance)
             frames = rules.frames(world, state)
 
@@ -92,7 +91,7 @@ def train(
                 next_view = look(values, world, state, view, True)
                 if rarely(method.sarsa):
                     dice = advance(dice)
-                    next_action = _choose(values, next_view, dice, epsilon, method)
+                    next_action = _choose(values, next_view, dice, epsilon)
                     target += discount * value(values, next_view, next_action)
                 else:
                     target += discount * _best_value(values, next_view)
@@ -114,7 +113,7 @@ def train(
         episode.steps += taken
         tally.steps += taken
         if outcome != GOING or episode.steps >= play.step_cap:
-            episode.over = 1
+            episode.outcome = CUT if outcome == GOING else outcome
             count_episode(tally, earned, episode.steps, outcome == WON, episode.changed_policy != 0)
     return roomy
 
@@ -168,7 +167,7 @@ def _best_value(values: Any, view: int) -> float:
 def _begin_episode(world: Any, traces: Traces | None, play: Play) -> None:
     rules.reset(world, play.state, play.chance)
     episode = play.episode[0]
-    episode.steps, episode.earned, episode.over, episode.changed_policy = 0, 0.0, 0, 0
+    episode.steps, episode.earned, episode.outcome, episode.changed_policy = 0, 0.0, GOING, 0
     episode.next_action = UNCHOSEN
     if traces is not None:
         episode.live_traces = forget(traces, episode.live_traces)
@@ -199,12 +198,12 @@ def _update(
 
 
 @compiled
-def _choose(values: Any, view: int, dice: np.uint64, epsilon: float, method: Method) -> int:
+def _choose(values: Any, view: int, dice: np.uint64, epsilon: float) -> int:
     """ε-greedy, from one draw. Of equal actions, untried ones are taken at random."""
     if rarely(fraction(dice) < epsilon):
         return pick(dice, len(values.actions))
     best = _best_value(values, view)
-    if rarely(best == method.initial_value):
+    if rarely(best == values.store.weights[UNSEEN]):
         return _break_tie(values, view, best, dice)
     # A branch for each action lets the processor guess the choice and run ahead.
     for action in range(len(values.actions)):

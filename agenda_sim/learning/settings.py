@@ -1,16 +1,24 @@
 """The `[learner]` table of a scenario."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from ..errors import match_name
 from ..settings import Settings
+
+ALGORITHMS = ("q-learning", "sarsa", "dqn", "a2c", "ppo")
+
+
+def _algorithm(name: str) -> str:
+    return name if ":" in name else match_name("algorithm", name, ALGORITHMS)
 
 
 class LearnerSettings(Settings):
     """The `[learner]` table."""
 
-    algorithm: Literal["q-learning", "sarsa", "dqn", "a2c", "ppo"] = "q-learning"
+    algorithm: Annotated[str, AfterValidator(_algorithm)] = "q-learning"
+    """One of `ALGORITHMS`, or a user's own learner as `file.py:Class`."""
     values: Literal["table", "linear", "rbf"] = "table"
     alpha: float = Field(default=0.1, gt=0, le=1)
     """The learning rate."""
@@ -27,8 +35,10 @@ class LearnerSettings(Settings):
     """Where every value or weight starts."""
     bandwidth: float = Field(default=0.1, ge=1e-6)
     """The width of each Gaussian, for `values = "rbf"`."""
-    transfer: Literal["sum", "mean"] = "sum"
-    """How the values of several sources combine. The sum is Eq. 4."""
+    transfer: Literal["sum", "mean", "optimistic"] = "sum"
+    """Whether sources' values are summed (Eq. 4) or averaged. `optimistic` averages them, and
+    starts a table's new states at the value of the last source's start, plus `optimism`."""
+    optimism: float = Field(default=0.0, ge=0, le=1e9)
     options: dict[str, Any] = {}
     """Keywords for a deep algorithm, or for a user's own learner."""
 

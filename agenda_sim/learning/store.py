@@ -45,6 +45,12 @@ def new_store(knowledge: Knowledge, initial_value: float, spare_rows: int) -> St
     return store
 
 
+def set_initial_value(store: Store, value: float) -> None:
+    """Where rows not met yet will start."""
+    rows = store.weights.reshape(len(store.keys), -1)
+    rows[UNSEEN] = rows[store.used[0] :] = value
+
+
 def copy_knowledge(store: Store) -> Knowledge:
     used = store.used[0]
     rows = store.weights.reshape(len(store.keys), -1)

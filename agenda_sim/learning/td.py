@@ -8,13 +8,13 @@ import numpy as np
 from ..errors import AgendaSimError
 from ..tasks.domain import Domain
 from ..tasks.game import Game
-from ..tasks.rules import State, Vector
+from ..tasks.rules import CUT, WON, State, Vector
 from ..tasks.streams import new_stream
 from ..tasks.task import Task
 from . import loop
 from .learner import Arrays, Evaluation, Snapshot
 from .settings import LearnerSettings
-from .store import Knowledge, advice, copy_knowledge, new_store
+from .store import Knowledge, advice, copy_knowledge, new_store, set_initial_value
 from .tally import Tally
 from .traces import Traces, new_traces
 from .values import MAX_CENTRES, Values, new_values, rows_per_step, weight_shape
@@ -41,7 +41,6 @@ class TDLearner:
             trace_decay=settings.trace_decay,
             accumulate=settings.accumulates,
             epsilon_decay=settings.epsilon_decay,
-            initial_value=settings.initial_value,
             rows_per_step=rows_per_step(settings),
         )
         self._chance = new_stream(seed, "game")
@@ -52,6 +51,7 @@ class TDLearner:
         self._task: Task | None = None
         self._left: dict[Task, tuple[Knowledge, float]] = {}
         """What it knew on leaving each task, and its ε there."""
+        self._initial_value = settings.initial_value
         self._values: Values | None = None
         self._traces: Traces | None = None
 
@@ -60,16 +60,21 @@ class TDLearner:
             return
         if self._task is not None:
             self._left[self._task] = self.knowledge(), float(self._episode["epsilon"])
+            self._initial_value = self._frontier_value()
+        if sources is not None and not sources:
+            self._initial_value = self._settings.initial_value
         self._start(task)
-        self._episode["over"] = True
+        self._episode["outcome"] = CUT
         self._episode["epsilon"] = self._settings.epsilon
         if sources:
-            mean = self._settings.transfer == "mean"
+            mean = self._settings.transfer != "sum"
             self._know(advice([self._left[source][0] for source in sources], mean), self._game)
         elif sources is not None or self._values is None:
             self._know(self._ignorance(self._game), self._game)
-        elif task in self._left:
-            self._episode["epsilon"] = self._left[task][1]
+        else:
+            set_initial_value(self._values.store, self._initial_value)
+            if task in self._left:
+                self._episode["epsilon"] = self._left[task][1]
 
     def train(self, tally: Tally, steps: int) -> None:
         last_step = tally.steps + steps
@@ -124,6 +129,7 @@ class TDLearner:
             "keys": np.concatenate([knowledge.keys for knowledge in known]),
             "weights": np.concatenate([knowledge.rows for knowledge in known]),
             "epsilons": np.array([epsilon for _, epsilon in self._left.values()]),
+            "initial_value": np.array(self._initial_value),
             "episode": self._episodes.copy(),
             "state": self._play.state.copy(),
             "chance": self._chance.copy(),
@@ -145,6 +151,7 @@ class TDLearner:
         self._episodes[:] = arrays["episode"]
         self._check_fit([knowledge, *known])
         self._play.state[:] = arrays["state"]
+        self._initial_value = float(arrays["initial_value"])
         self._chance[:] = arrays["chance"]
         self._know(knowledge, self._game, (arrays["live_traces"], arrays["trace_strength"]))
 
@@ -157,6 +164,18 @@ class TDLearner:
         if not loop.UNCHOSEN <= self._episode["next_action"] < len(self._game.actions):
             raise ValueError("the next action is not one of the game's")
 
+    def _frontier_value(self) -> float:
+        """Where new states start after this task.
+
+        Those of a larger task lie farther from the goal, so the value of this one's start is an
+        optimistic guess, which keeps a longer path from being locked in, and a close one.
+        """
+        settings, won = self._settings, self._episode["outcome"] == WON
+        if not (won and settings.transfer == "optimistic" and settings.values == "table"):
+            return self._initial_value
+        values = self.action_values(self._game, self._game.first_state())
+        return float(values.max()) + settings.optimism
+
     def _start(self, task: Task) -> None:
         self._task, self._game = task, self._domain.game(task)
         state, step_cap = self._game.new_state(), self._game.step_cap
@@ -168,7 +187,7 @@ class TDLearner:
 
     def _know(self, knowledge: Knowledge, game: Game, traces: tuple[Any, Any] = _NO_TRACES) -> None:
         spare_rows = _SPARE_ROWS + self._method.rows_per_step
-        store = new_store(knowledge, self._settings.initial_value, spare_rows)
+        store = new_store(knowledge, self._initial_value, spare_rows)
         self._values = new_values(store, game, self._settings)
         self._episode["live_traces"] = len(traces[0])
         if self._method.trace_decay:

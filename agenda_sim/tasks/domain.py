@@ -3,7 +3,7 @@
 import functools
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -37,6 +37,8 @@ class Domain(ABC):
     """Tables that a scenario's own are laid over."""
     self_contained: ClassVar[bool] = False
     """Whether no setting or feature can name a file or code, so that any recording may use it."""
+    restorable: ClassVar[bool] = True
+    """Whether a state holds all of play, so that a checkpoint can carry on in mid-episode."""
 
     def __init__(self, settings: Mapping[str, Any] | None = None, folder: Path = Path()) -> None:
         self.settings: Any = self.options.parse(settings or {})
@@ -70,8 +72,11 @@ class Domain(ABC):
         """The binary descriptor: whether each feature is present."""
         return tuple(feature != 0 for feature in descriptor.values())
 
+    def check(self, tasks: Sequence[Task]) -> None:  # noqa: B027
+        """Raise if one learner could not train on all of `tasks`. The target is last."""
+
     def simplify(self, target: Task) -> Iterable[Task]:
-        """Source tasks cut from `target`, for a scenario with no pool."""
+        """Source tasks cut from `target`, easiest first, and in rising order of `states`."""
         return ()
 
     def make_env(self, task: Task, render_mode: str | None = None) -> "gymnasium.Env[Any, Any]":

@@ -23,6 +23,8 @@ class Task:
     map: str | None = field(default=None, repr=False)
     """The map that it was given. Without one, the domain lays it out from the descriptor."""
     layout_seed: int = field(default=0, repr=False)
+    derived: bool = field(default=False, repr=False)
+    """Whether the domain cut it from the target."""
 
     @property
     def states(self) -> float:

@@ -1,12 +1,10 @@
 """Block Dude as a domain: its features, its defaults, and a game for each task."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any, ClassVar
 
 from pydantic import Field
 
-from agenda_sim.errors import AgendaSimError
 from agenda_sim.settings import Settings
 from agenda_sim.tasks.domain import Domain, Features
 from agenda_sim.tasks.maps import MAX_SIDE, grid_text
@@ -70,11 +68,8 @@ class BlockDudeDomain(Domain):
         return BlockDude(grid, self.settings.end_when_trapped)
 
     def simplify(self, target: Task) -> Iterable[Task]:
-        for crop in crops(self.build(target).grid):
-            task = self.map_task(f"crop-{crop.shape[1]}", grid_text(crop))
-            with suppress(AgendaSimError):
-                self.game(task).check_solvable()
-                yield task
+        for distance, crop in crops(self.build(target).grid):
+            yield self.map_task(f"near-{distance}", grid_text(crop))
 
 
 def _corridor(descriptor: Any) -> tuple[int, int, int, list[int]]:

@@ -17,10 +17,15 @@ _SLACK = 2
 """The blocks are spread over so many more cells than their number, just before the columns."""
 
 
+def blocks_to_climb(height: int) -> int:
+    """Those in a staircase up a column."""
+    return height * (height - 1) // 2
+
+
 def check_fits(width: int, height: int, blocks: int, columns: Sequence[int]) -> None:
     """`columns` holds the height of each, tallest first."""
     tallest = columns[0] if columns else 0
-    needed = tallest * (tallest - 1) // 2
+    needed = blocks_to_climb(tallest)
     if blocks < needed:
         raise ImpossibleTask(f"a column of {tallest} needs {needed} blocks to climb, not {blocks}")
     if width < (least := 2 + blocks + len(columns)):

@@ -46,5 +46,5 @@ class GridworldDomain(Domain):
         return Gridworld(layout.lay_out(**descriptor, seed=task.layout_seed))
 
     def simplify(self, target: Task) -> Iterable[Task]:
-        for crop in crops(self.build(target).grid):
-            yield self.map_task(f"crop-{crop.shape[1]}x{crop.shape[0]}", grid_text(crop))
+        for distance, crop in crops(self.build(target).grid):
+            yield self.map_task(f"near-{distance}", grid_text(crop))

@@ -1,4 +1,4 @@
-"""Source tasks cut from a Gridworld target: ever larger windows around its treasure."""
+"""Source tasks cut from a Gridworld target: windows on its treasure that grow towards its start."""
 
 from collections.abc import Iterator
 
@@ -9,19 +9,31 @@ from agenda_sim.tasks.maps import Grid
 from . import routes
 from .rules import EMPTY, START, TREASURE
 
-_SOURCES = 8
+_MOST_SOURCES = 30
+_MARGIN = 1
+"""Cells kept around the start and the treasure, as a route may have to step back."""
 
 
-def crops(grid: Grid) -> Iterator[Grid]:
-    """Each starts at its safe cell farthest from a treasure."""
+def crops(grid: Grid) -> Iterator[tuple[int, Grid]]:
+    """Each window, and how many moves from the treasure its start would be on an empty grid.
+
+    The starts follow the straight line to the target's start, not any route, so that they give
+    no solution away. Each is the nearest cell to that line from which a treasure can be won safely.
+    """
     ground = np.where(grid == START, EMPTY, grid)
-    anchor = np.argwhere(grid == TREASURE)[-1]
-    span = int(np.abs(anchor - np.argwhere(grid == START)[0]).max())
-    for radius in range(1, span, max(1, span // _SOURCES)):
-        top, left = np.maximum(anchor - radius, 0)
-        window = np.s_[top : anchor[0] + radius + 1, left : anchor[1] + radius + 1]
+    unsafe = routes.unsafe(ground)
+    start, treasure = np.argwhere(grid == START)[0], np.argwhere(grid == TREASURE)[-1]
+    span, farthest = int(np.abs(start - treasure).max()), 0
+    for share in np.linspace(0, 1, min(span, _MOST_SOURCES), endpoint=False)[1:]:
+        point = treasure + share * (start - treasure)
+        corners = np.array([point.round(), treasure], dtype=int)
+        low, high = (corners.min(axis=0) - _MARGIN).clip(0), corners.max(axis=0) + _MARGIN + 1
+        window = np.s_[low[0] : high[0], low[1] : high[1]]
         crop = ground[window].copy()
-        steps = routes.distances(crop == TREASURE, routes.unsafe(ground)[window])
-        if steps.max() > 0:
-            crop.flat[steps.argmax()] = START
-            yield crop
+        cells = np.argwhere(routes.distances(crop == TREASURE, unsafe[window]) > 0)
+        if len(cells):
+            cell = cells[np.square(cells + low - point).sum(axis=1).argmin()]
+            distance = int(np.abs(cell + low - treasure).sum())
+            if distance > farthest:
+                farthest, crop[tuple(cell)] = distance, START
+                yield distance, crop
