@@ -1,0 +1,20 @@
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from ..options import Assignments, ScenarioName, Seed
+
+
+def command(
+    scenario: ScenarioName,
+    task: Annotated[str, typer.Option(help="The name of the task to start on.")] = "target",
+    seed: Seed = None,
+    assignments: Assignments = None,
+) -> None:
+    """Play a scenario's tasks from the keyboard."""
+    from ...experiments.tables import parse_assignments
+    from ...tui import openings
+    from ...tui.app import show
+
+    show(partial(openings.play, scenario, parse_assignments(assignments or []), task, seed))

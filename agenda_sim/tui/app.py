@@ -1,0 +1,65 @@
+"""The application: its themes, and the first screen."""
+
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from textual import work
+from textual.app import App, ComposeResult, SystemCommand
+from textual.binding import Binding
+from textual.screen import Screen
+from textual.widgets import Static
+
+from ..errors import AgendaSimError
+from .loading import describe, in_background
+from .palette import THEMES
+from .screens.dialogs import Notice
+from .screens.page import Page
+
+Opening = Callable[[], Callable[[], Page]]
+"""Does the slow work of loading, in a thread, and returns what makes the first screen."""
+
+
+class AgendaApp(App[None]):
+    TITLE = "agenda-sim"
+    CSS_PATH = "app.tcss"
+    BINDINGS = [Binding("q,ctrl+c", "quit", show=False)]
+
+    def __init__(self, opening: Opening) -> None:
+        super().__init__()
+        self._opening = opening
+        self.failure: str | None = None
+        for theme in THEMES:
+            self.register_theme(theme)
+        self.theme = THEMES[0].name
+
+    def compose(self) -> ComposeResult:
+        yield Static("Loading… a game's first run compiles it, which takes a moment.", id="loading")
+
+    @work
+    async def on_mount(self) -> None:
+        try:
+            self.push_screen((await in_background(self._opening))())
+        except Exception as error:
+            self.failure = describe(error)
+            self.query_one("#loading").display = False
+            self.push_screen(Notice("It cannot be opened", self.failure), lambda _: self.exit())
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        return screen.commands() if isinstance(screen, Page) else ()
+
+    def action_toggle_theme(self) -> None:
+        self.theme = THEMES[self.current_theme.dark].name
+
+
+def show(opening: Opening) -> None:
+    """Run the UI. What kept it from opening is raised afterwards, for the terminal to keep."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        opening()
+        raise AgendaSimError("the UI needs a terminal; without one, use `agenda-sim run`")
+    app = AgendaApp(opening)
+    app.run()
+    if app.failure:
+        raise AgendaSimError(app.failure)
+    if app.return_code:
+        sys.exit(app.return_code)

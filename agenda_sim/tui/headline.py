@@ -1,0 +1,65 @@
+"""One sentence on where the agent is, and whether it is getting better."""
+
+from ..experiments.scenario import Scenario
+from .palette import Palette
+from .story import Story, TaskStory
+from .widgets.canvas import Span
+from .wording import short
+
+
+def headline(
+    scenario: Scenario, story: Story, scratch: Story | None, palette: Palette
+) -> list[Span]:
+    if story.ended:
+        return _outcome(scenario, story, scratch, palette)
+    if (here := story.here) is None:
+        return [("Starting… a game's first run compiles it, which takes a moment.", palette.muted)]
+    on_target = here == scenario.target.name
+    doing = "You have the wheel: training on " if story.wheel else "Training on "
+    spans = [(doing, palette.trail if story.wheel else palette.text)]
+    spans.append(("the target" if on_target else here, f"bold {palette.agent}"))
+    spans += _trend(story.tasks.get(here), palette)
+    if scenario.threshold and scenario.threshold.mean_return is not None:
+        level = short(scenario.threshold.mean_return)
+        score = f"scores {short(story.target[-1][1])}, " if story.target else ""
+        spans.append((f"  ·  target {score}needs {level}", palette.muted))
+    elif best := _best_paying(story):
+        spans.append((f"  ·  best so far: {best}", palette.muted))
+    return spans
+
+
+def _trend(task: TaskStory | None, palette: Palette) -> list[Span]:
+    if task is None or task.latest is None:
+        return []
+    spans = [("  ·  return ", palette.muted), (short(task.latest), f"bold {palette.text}")]
+    first = task.curve[0][1]
+    if short(first) != short(task.latest):
+        arrow, colour = ("▲", palette.good) if task.latest > first else ("▼", palette.bad)
+        spans.append((f" {arrow} from {short(first)}", colour))
+    return spans
+
+
+def _best_paying(story: Story) -> str | None:
+    paid = {
+        name: task.latest for name, task in story.tasks.copy().items() if task.latest is not None
+    }
+    return max(paid, key=paid.__getitem__, default=None)
+
+
+def _outcome(
+    scenario: Scenario, story: Story, scratch: Story | None, palette: Palette
+) -> list[Span]:
+    assert story.ended
+    steps = story.ended.step
+    if scenario.threshold is None:
+        most = max(story.tasks, key=lambda name: story.tasks[name].steps, default=None)
+        found = f"  Most trained: {most}  ·  best lately: {_best_paying(story)}" if most else ""
+        return [("Finished.", f"bold {palette.good}"), (found, palette.text)]
+    if story.ended.reached:
+        spans = [(f"Reached the threshold in {steps:,} steps.", f"bold {palette.good}")]
+    else:
+        spans = [(f"Missed the threshold after {steps:,} steps.", f"bold {palette.bad}")]
+    if scratch and scratch.ended:
+        did = "took" if scratch.ended.reached else "missed it after"
+        spans.append((f"  Scratch {did} {scratch.ended.step:,} with this seed.", palette.text))
+    return spans

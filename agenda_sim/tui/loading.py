@@ -1,0 +1,47 @@
+"""Slow work, such as a first compile, kept off the screen's thread."""
+
+import asyncio
+import threading
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, TypeVar
+
+from ..errors import AgendaSimError
+
+if TYPE_CHECKING:
+    from ..experiments.scenario import Scenario
+
+T = TypeVar("T")
+
+
+async def in_background(work: Callable[[], T]) -> T:
+    """Like `asyncio.to_thread`, but quitting does not wait for it."""
+    outcome: Future[T] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def main() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=main, name="agenda-sim loading", daemon=True).start()
+    return await asyncio.wrap_future(outcome)
+
+
+def warmed(scenario: "Scenario") -> "Scenario":
+    """Build now what the panels would otherwise build while the user waits for a key."""
+    import scipy.optimize  # noqa: F401  (networkx lays graphs out with it)
+
+    _ = scenario.graph.graph
+    game = scenario.domain.game(scenario.target)
+    game.picture(game.first_state())
+    return scenario
+
+
+def describe(error: BaseException) -> str:
+    """A user's mistake as its message; anything else with the lines that led to it."""
+    if isinstance(error, AgendaSimError):
+        return str(error)
+    return "".join(traceback.format_exception(error, limit=-3)).strip()

@@ -1,0 +1,1 @@
+"""The screens: each puts panels together, and gives them keys."""

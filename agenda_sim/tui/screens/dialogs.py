@@ -1,0 +1,56 @@
+"""Small screens over another: a message, a question, and the keys."""
+
+from collections.abc import Callable
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Input, Static
+
+from ...errors import AgendaSimError
+
+
+class Notice(ModalScreen[None]):
+    BINDINGS = [
+        Binding("escape,enter,question_mark", "dismiss", "Close"),
+        Binding("q", "app.quit", "Quit"),
+    ]
+
+    def __init__(self, title: str, text: str | Content, classes: str = "error") -> None:
+        super().__init__(classes=classes)
+        self._heading = title
+        if isinstance(text, str):
+            text = Content("".join(c if c.isprintable() or c == "\n" else " " for c in text))
+        self._text = text
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="dialog") as box:
+            box.border_title, box.border_subtitle = self._heading, "esc closes"
+            yield Static(self._text)
+
+
+class Question(ModalScreen[None]):
+    """It stays open, with the reason, for as long as `accept` raises."""
+
+    BINDINGS = [Binding("escape", "dismiss", "Cancel")]
+
+    def __init__(self, title: str, hint: str, value: str, accept: Callable[[str], object]) -> None:
+        super().__init__()
+        self._heading, self._hint, self._value, self._accept = title, hint, value, accept
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title, box.border_subtitle = self._heading, "enter accepts · esc cancels"
+            yield Static(self._hint, markup=False)
+            yield Input(self._value)
+            yield Static(id="refusal", markup=False)
+
+    def on_input_submitted(self, answer: Input.Submitted) -> None:
+        try:
+            self._accept(answer.value.strip())
+        except AgendaSimError as error:
+            self.query_one("#refusal", Static).update(str(error))
+        else:
+            self.dismiss()

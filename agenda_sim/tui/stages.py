@@ -1,0 +1,52 @@
+"""The curriculum generator's work, retold as stages from the curriculum that it made."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..graph.curriculum import Edge
+from ..graph.task_graph import TaskGraph
+from .wording import counted
+
+PHASES = ("Potential", "Prune", "Group", "Within groups", "To the target", "Between groups", "Done")
+POTENTIAL, PRUNE, GROUP, WITHIN, TO_TARGET, BETWEEN, DONE = range(len(PHASES))
+
+_EDGE_KINDS = {
+    "intra-group": (WITHIN, "the best source after it in its own group (Algorithm 2)"),
+    "to-target": (TO_TARGET, "it advises no task of its group, so it leads to the target"),
+    "inter-group": (BETWEEN, "the best source in a group with fewer features (Algorithm 3)"),
+}
+
+
+class Stage(NamedTuple):
+    phase: int
+    says: str
+    edges: int = 0
+    """How many of the curriculum's edges stand so far."""
+
+
+def stages(graph: TaskGraph) -> Sequence[Stage]:
+    if not graph.has_curriculum:
+        return [
+            Stage(DONE, "No curriculum: the features are not amounts, and no task has `states`.")
+        ]
+    curriculum, epsilon = graph.curriculum, graph.settings.min_potential
+    edges, kept = curriculum.edges, len(curriculum.dag) - 1
+    made = f"{counted(kept, 'source')} and {counted(len(edges), 'edge')}"
+    if not curriculum.potentials:
+        return [Stage(DONE, f"Nothing was generated. The curriculum has {made}.", len(edges))]
+    pruned, groups = len(graph.pool) - kept, counted(len(curriculum.groups), "group")
+    return [
+        Stage(
+            POTENTIAL, "Transfer potential ν: how much a task can teach the target, for its size."
+        ),
+        Stage(PRUNE, f"Tasks with ν ≤ {epsilon:g} are pruned: {pruned:,} of {len(graph.pool):,}."),
+        Stage(GROUP, f"The rest form {groups}, by which features they have, highest ν first."),
+        *(_edge_stage(edge, count) for count, edge in enumerate(edges, 1)),
+        Stage(DONE, f"The curriculum has {made}. Each task follows its sources.", len(edges)),
+    ]
+
+
+def _edge_stage(edge: Edge, count: int) -> Stage:
+    phase, why = _EDGE_KINDS[edge.kind]
+    pair = f"{edge.source.name} → {edge.destination.name}"
+    return Stage(phase, f"{pair}, ν {edge.potential:.3g}: {why}.", count)

@@ -1,0 +1,88 @@
+"""The panels of a run, live or recorded."""
+
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal
+
+from ...experiments.scenario import Scenario
+from ...learning.learner import Snapshot
+from ...tasks.task import Task
+from ..story import Story
+from ..wording import short
+from .board import OVERLAYS, Board
+from .chart import Chart, Plot, Series
+from .graph_view import GraphView, Marks
+from .heat_map import HeatMap
+from .inspector import Inspector
+from .shading import Shading
+from .why import WhyLog
+
+ZOOMS = ("tasks", "episode", "curves", "why")
+
+
+class Dashboard(Container):
+    def __init__(self, scenario: Scenario) -> None:
+        super().__init__()
+        self.scenario = scenario
+        self.selected: Task | None = None
+        self.by_steps = False
+        self.graph, self.heat_map = GraphView(), HeatMap(scenario.graph)
+        self.board, self.inspector = Board("board"), Inspector()
+        self.training, self.target, self.why = Chart("training"), Chart("target"), WhyLog("why")
+
+    def compose(self) -> ComposeResult:
+        self.training.entitle("Return in training")
+        self.target.entitle("Return on the target")
+        with Horizontal(id="top"):
+            yield Container(self.graph, self.heat_map, id="tasks")
+            yield Container(self.board, self.inspector, id="episode")
+        with Container(id="bottom"):
+            yield Horizontal(self.training, self.target, id="curves")
+            yield self.why
+
+    def show_episode(self, story: Story, snapshot: Snapshot | None, missing: str) -> None:
+        """`missing` says why, if there is no snapshot."""
+        overlay = f" · {OVERLAYS[self.board.overlay]}" * bool(self.board.overlay)
+        self.board.entitle(f"Now playing · {story.here}{overlay}" if story.here else "Now playing")
+        if snapshot:
+            earned = short(snapshot.episode_return)
+            self.board.show(snapshot, f"episode: step {snapshot.episode_steps:,}, return {earned}")
+        else:
+            self.board.show(None, missing)
+
+    def show_progress(self, story: Story, scratch: Story | None, now: int) -> None:
+        trail = [self.scenario.graph.task(name) for name in list(story.trail)]
+        marks = Marks(trail, self.selected, self._shading(story, now))
+        self.graph.show(self.scenario.graph, marks)
+        self.heat_map.show(marks)
+        if self.selected:
+            self.inspector.show(self.scenario, story, self.selected, now)
+        self.why.show(list(story.decisions))
+        self._show_curves(story, scratch, now)
+
+    def select(self, task: Task | None) -> None:
+        self.selected = task
+        self.set_class(task is not None, "-inspecting")
+
+    def zoom(self, panel: str | None) -> None:
+        """Give one of `ZOOMS` the whole screen; or share it out again, if that one has it."""
+        for name in ZOOMS:
+            self.set_class(name == panel and not self.has_class(f"-{name}"), f"-{name}")
+
+    def _shading(self, story: Story, now: int) -> Shading:
+        tasks = story.tasks.copy()
+        if self.by_steps:
+            spent = {name: story.steps_on(name, now) for name in [*tasks, *list(story.trail)[-1:]]}
+            return Shading("steps", {name: steps for name, steps in spent.items() if steps})
+        return Shading("return", {n: t.latest for n, t in tasks.items() if t.latest is not None})
+
+    def _show_curves(self, story: Story, scratch: Story | None, now: int) -> None:
+        palette = self.training.palette
+        level = self.scenario.threshold.mean_return if self.scenario.threshold else None
+        training = Series("", palette.agent, list(story.training))
+        self.training.show(Plot([training], now, level, list(story.switches)))
+        series = [Series("● agenda", palette.target, list(story.target))]
+        if scratch:
+            seen = [point for point in list(scratch.target) if story.ended or point[0] <= now]
+            series.insert(0, Series("⠒ scratch", palette.muted, seen))
+            now = max(now, seen[-1][0] if seen else 0)
+        self.target.show(Plot(series, now, level, waiting="Not on the target yet"))

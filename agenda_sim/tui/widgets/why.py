@@ -1,0 +1,106 @@
+"""The log of decisions: what was chosen, why, at what cost, and what ended it."""
+
+from collections.abc import Sequence
+
+from ...engine import events
+from ...engine.session import WHEEL
+from ..story import Decision
+from ..wording import counted, short
+from .canvas import Canvas, Drawing, Span, width_of
+
+_INDENT = 7
+_ENDINGS = {
+    "threshold": "The threshold is reached",
+    "budget": "The budget is spent",
+    "policy": "The policy has finished",
+}
+_STOPS = {
+    "steps": "bout over",
+    "episodes": "episodes done",
+    "share": "earned its share",
+    "cap": "hit the step cap",
+    "threshold": "reached the threshold",
+    "budget": "ran out of budget",
+    "user": "you moved on",
+}
+
+
+class WhyLog(Drawing):
+    """The latest decision is on top. While it is scrolled back, the log stands still."""
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id)
+        self._latest: Sequence[Decision] = ()
+        self._shown: Sequence[Decision] = ()
+        self._back = 0
+
+    def show(self, decisions: Sequence[Decision]) -> None:
+        self._latest = decisions
+        self.turn(0)
+
+    def turn(self, entries: int) -> None:
+        """Scroll towards older decisions."""
+        self._back = max(0, min(self._back + entries, len(self._shown) - 1))
+        self._shown = self._shown if self._back else self._latest
+        self.entitle("Why" + f" · {self._back} back" * bool(self._back))
+        self.redraw()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.turn(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.turn(-1)
+
+    def draw(self, canvas: Canvas) -> None:
+        y = 0
+        for decision in reversed(self._shown[: len(self._shown) - self._back]):
+            if y >= canvas.height:
+                break
+            canvas.write(0, y, short(decision.step).rjust(_INDENT - 2), self.palette.muted)
+            x = _INDENT
+            for phrase in self._phrases(decision):
+                if x > _INDENT and x + width_of([phrase]) > canvas.width:
+                    x, y = _INDENT, y + 1
+                for word in phrase[0].split(" "):
+                    if x > _INDENT and x + width_of([(word, "")]) > canvas.width:
+                        x, y = _INDENT, y + 1
+                    x = canvas.spans(x, y, [(word, phrase[1])]) + 1
+                x += 1
+            y += 1
+
+    def _phrases(self, decision: Decision) -> list[Span]:
+        palette, moved, why = self.palette, decision.moved, decision.explained
+        phrases: list[Span] = []
+        if chosen := decision.began or moved:
+            phrases.append((f"{'→' if moved else '↻'} {chosen.task}", f"bold {palette.agent}"))
+        if why:
+            exploring = why.reason.startswith("explore")
+            phrases.append((why.reason, palette.target if exploring else palette.text))
+            if options := [f"{name} {short(value)}" for name, value in why.values.items()]:
+                phrases.append((f"options: {', '.join(options)}", palette.muted))
+        if moved and moved.cost:
+            via = f" via {counted(len(moved.route) - 1, 'task')}" * (len(moved.route) > 1)
+            phrases.append((f"switch cost {short(moved.cost)}{via}", palette.muted))
+        if decision.outcome:
+            by_user = isinstance(decision.outcome, events.Intervened)
+            phrases.append((_outcome(decision.outcome), palette.trail if by_user else palette.good))
+        elif decision.began:
+            rules = [f"{rule} {short(amount)}" for rule, amount in decision.began.rules.items()]
+            phrases.append((f"until {' or '.join(rules) or 'the end'}", palette.muted))
+        return phrases
+
+
+def _outcome(event: events.Bout | events.Evaluated | events.Intervened | events.Ended) -> str:
+    match event:
+        case events.Bout():
+            earned = "" if event.mean_return is None else f", return {short(event.mean_return)}"
+            return f"✓ {_STOPS.get(event.stop, event.stop)}: {short(event.steps)} steps{earned}"
+        case events.Evaluated():
+            return f"evaluated {event.task}: return {short(event.mean_return)}"
+        case events.Ended():
+            return _ENDINGS[event.why]
+        case events.Intervened(setting=setting, value=value) if setting == WHEEL:
+            return f"You took the wheel for {value}" if value else "You handed the wheel back"
+        case _:
+            value = "the policy's own" if event.value is None else event.value
+            return f"You set {event.setting} to {value}"
