@@ -1,0 +1,1 @@
+"""Deep learners on Stable-Baselines3. Its modules need the `deep` extra."""
