@@ -1,4 +1,4 @@
-"""The two kinds of room, laid out from their descriptors. The agent starts mid-way along the foot."""
+"""The two kinds of room, laid out from their descriptors."""
 
 import math
 

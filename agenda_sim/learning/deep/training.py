@@ -1,6 +1,6 @@
 """A model in training. Its own `learn` runs unbroken, and is paused between two steps.
 
-Calling `learn` anew for each slice would drop or pad rollouts, so the run would depend on the clock.
+Calling `learn` anew for each slice would drop or pad rollouts, and so let the clock alter a run.
 """
 
 from typing import Any
