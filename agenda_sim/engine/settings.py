@@ -35,7 +35,7 @@ class AgendaSettings(Settings):
     """A threshold on the share of evaluation episodes won. With `threshold`, both must hold."""
     start: str | None = None
     """The first task of the walk. Left out, it is wherever the policy goes first."""
-    switch_cost: float = Field(default=0.02, ge=0)
+    switch_cost: float = Field(default=0.02, ge=0, le=1e9)
     """What a move costs for each unit of distance, as a share of the range of rewards."""
     epsilon: float | None = Field(default=None, ge=0, le=1)
     """The walker's chance of exploring. Left out, each policy has its own schedule."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import AgendaSimError
-from .tables import line_of
+from .toml_text import line_of, printable
 
 
 class _Placed(AgendaSimError):
@@ -44,7 +44,7 @@ class Origin:
             place = f"{self.label}, line {line}"
         else:
             place = self.label
-        return _Placed(f"{place}: {error}")
+        return _Placed(printable(f"{place}: {error}"))
 
     def require_trust(self, what: str) -> None:
         if not self.trusted:

@@ -50,23 +50,44 @@ def build_tasks(domain: Domain, file: ScenarioFile) -> Tasks:
         key: value for key, value in inherited.items() if key in domain.features.model_fields
     }
 
-    if file.pool is None and file.tasks is None:
-        return Tasks(target, _counted(target, list(domain.simplify(target))), [])
+    named, skipped = {TARGET: target}, []
     with under("pool"):
-        found = list(_combinations(domain, file.pool or {}, inherited, target))
-    pool = [task for task in found if isinstance(task, Task)]
-    skipped = [skip for skip in found if isinstance(skip, Skipped)]
-    _check_size(len(pool) + len(file.tasks or []))
-
-    names = {TARGET, *(task.name for task in pool)}
+        for found in _combinations(domain, file.pool or {}, inherited, target):
+            if isinstance(found, Skipped):
+                skipped.append(found)
+            else:
+                _add(named, found)
+    with under("tasks"):
+        _check_size(len(named) - 1 + len(file.tasks or []))
     for number, table in enumerate(file.tasks or []):
         with under("tasks", number):
-            task = _single(domain, table, inherited, f"task-{number + 1}")
-            if task.name in names:
-                raise AgendaSimError(f"another task is named {task.name!r}", ("name",))
-        names.add(task.name)
-        pool.append(task)
-    return Tasks(target, _counted(target, pool), skipped)
+            _add(named, _single(domain, table, inherited, f"task-{number + 1}"))
+
+    derive = file.pool is None and file.tasks is None if file.derive is None else file.derive
+    if derive and "states" not in map(str.lower, file.target):  # cut tasks have no such count
+        for task in domain.simplify(target):
+            if task.name not in named and len(named) <= MAX_TASKS:
+                _add(named, dataclasses.replace(task, derived=True))
+    return Tasks(target, list(named.values())[1:], skipped)
+
+
+def _add(named: dict[str, Task], task: Task) -> None:
+    """Add `task` to those `named`, if it has a name of its own and compares with the target."""
+    target = named[TARGET]
+    if not task.name.isprintable():
+        raise AgendaSimError(f"a name should be printable, found {task.name!r}", ("name",))
+    if task.name in named:
+        raise AgendaSimError(f"another task is named {task.name!r}", ("name",))
+    if task.descriptor.keys() != target.descriptor.keys():
+        raise AgendaSimError(
+            f"{task.name!r} has the features {', '.join(task.descriptor)}, but the target has "
+            + ", ".join(target.descriptor)
+        )
+    if task.factors and target.factors and len(task.factors) != len(target.factors):
+        raise AgendaSimError(
+            f"only one of {task.name!r} and the target has `states`; give it to all or none"
+        )
+    named[task.name] = task
 
 
 def _single(
@@ -75,8 +96,6 @@ def _single(
     features = _spelled(table, [*_Heading.model_fields, *domain.features.model_fields])
     heading = _Heading.parse({k: features.pop(k) for k in _Heading.model_fields if k in features})
     name = heading.name or name
-    if not name.isprintable():
-        raise AgendaSimError(f"should hold only printable characters, found {name!r}", ("name",))
     if heading.map is None:
         task = domain.task(name, {**inherited, **features})
     elif features:
@@ -129,25 +148,12 @@ def _spelled(table: Mapping[str, Any], keys: list[str]) -> dict[str, Any]:
     spelled = {}
     for written, value in table.items():
         with under(written):
-            spelled[match_name("key", written, keys)] = value
+            if (key := match_name("key", written, keys)) in spelled:
+                raise AgendaSimError("is given twice, in different letter cases")
+        spelled[key] = value
     return spelled
 
 
 def _check_size(count: int) -> None:
     if count > MAX_TASKS:
         raise AgendaSimError(f"the pool has {count:,} tasks; the limit is {MAX_TASKS:,}")
-
-
-def _counted(target: Task, pool: list[Task]) -> list[Task]:
-    """`pool`, checked to have the target's features, and to count states as it does."""
-    for task in pool:
-        if task.descriptor.keys() != target.descriptor.keys():
-            raise AgendaSimError(
-                f"{task.name!r} has the features {', '.join(task.descriptor)}, but the target has "
-                + ", ".join(target.descriptor)
-            )
-        if task.factors and target.factors and len(task.factors) != len(target.factors):
-            raise AgendaSimError(
-                f"only one of {task.name!r} and the target has `states`; give it to all or none"
-            )
-    return pool

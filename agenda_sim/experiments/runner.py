@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,13 @@ from ..engine.agenda import Policy, follow
 from ..engine.events import Event, Listener, encode
 from ..engine.session import Pacer, Session
 from ..errors import AgendaSimError, under
-from ..learning.catalog import make_learner
-from ..learning.learner import Learner, LearnerFactory
-from .policy_catalog import builtin_policies, find_policy
+from ..learning.learner import Learner
+from .policy_catalog import find_policy
 from .recording.recorder import Recorder
 from .result import Result
 from .scenario import Scenario, ScenarioLike, load_scenario
+from .schema import builtin_name
+from .user_learner import LearnerLike, learner_from
 
 
 class Run:
@@ -26,20 +28,22 @@ class Run:
         scenario: Scenario,
         policy: Policy | str | None = None,
         seed: int | None = None,
-        learner: LearnerFactory | None = None,
+        learner: LearnerLike | None = None,
         listeners: Sequence[Listener] = (),
         pacers: Sequence[Pacer] = (),
     ) -> None:
         seed = scenario.file.seed if seed is None else seed
-        if not 0 <= seed < 2**63 or seed % 1:
+        if not (isinstance(seed, Integral) and 0 <= int(seed) < 2**63):
             raise AgendaSimError(f"seed should be a whole number from 0 up, found {seed!r}")
         self.policy, name = resolve_policy(scenario, policy)
-        self.result = Result(scenario, int(seed), name)
+        if policy is None or isinstance(policy, str):
+            scenario = scenario.for_policy(name)
+        self.result: Result = Result(scenario, int(seed), name)
         agent = new_learner(scenario, int(seed), learner)
         self.own_learner = learner is not None
         self.writers: list[Callable[[bytes], None]] = []
         """Each takes every event as a line of JSON."""
-        self.session = self._session(
+        self.session: Session = self._session(
             scenario.plan, agent, int(seed), [self._add, *listeners], pacers
         )
         self.result.learner, self.result.seconds = agent, self.session.seconds
@@ -68,14 +72,10 @@ class Run:
             write(line)
 
 
-def new_learner(scenario: Scenario, seed: int, factory: LearnerFactory | None) -> Learner:
+def new_learner(scenario: Scenario, seed: int, given: LearnerLike | None) -> Learner:
     domain = scenario.domain
     with scenario.origin.blamed():
-        return (factory or make_learner)(domain, scenario.file.learner, seed)
-
-
-def is_builtin(policy: str) -> bool:
-    return policy.strip().lower().replace("_", "-") in builtin_policies()
+        return learner_from(given, domain, scenario.file.learner, seed)
 
 
 def resolve_policy(scenario: Scenario, policy: Policy | str | None) -> tuple[Policy, str]:
@@ -83,7 +83,7 @@ def resolve_policy(scenario: Scenario, policy: Policy | str | None) -> tuple[Pol
     if policy is None:
         name = scenario.file.agenda.policy
         with scenario.origin.blamed(), under("agenda", "policy"):
-            if not is_builtin(name):
+            if not builtin_name(name):
                 scenario.origin.require_trust(f"the policy {name!r}")
             return find_policy(name, scenario.origin.folder), name
     if isinstance(policy, str):
@@ -95,17 +95,17 @@ class _Ready(BaseException):
     """The first step is about to be taken."""
 
 
-def check(scenario: Scenario, policy: str | None = None) -> str:
-    """Raise for any mistake that a run would meet before its first step. Give the policy's name."""
+def check(scenario: Scenario, policy: str | None = None) -> Result:
+    """Raise for any mistake that a run would meet before its first step, and give its start."""
 
     def stop(_: Session) -> None:
         raise _Ready
 
     trial = Run(scenario, policy, pacers=[stop])
-    if is_builtin(trial.result.policy):  # a user's own is only loaded
+    if builtin_name(trial.result.policy):  # a user's own is only loaded
         with suppress(_Ready), scenario.origin.blamed():
             trial.play()
-    return trial.result.policy
+    return trial.result
 
 
 def run(
@@ -114,7 +114,7 @@ def run(
     seed: int | None = None,
     *,
     overrides: Mapping[str, Any] | None = None,
-    learner: LearnerFactory | None = None,
+    learner: LearnerLike | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> Result:
     """Run a scenario headless, and with `out`, record it in that new folder.

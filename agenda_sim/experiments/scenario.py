@@ -9,16 +9,20 @@ from typing import Any, NamedTuple
 
 from ..engine.session import Plan
 from ..engine.settings import Threshold
-from ..errors import AgendaSimError, under, unknown
+from ..errors import under, unknown
 from ..graph.task_graph import TaskGraph
 from ..tasks.catalog import find_domain
 from ..tasks.domain import Domain
 from ..tasks.task import Task
 from .builtin import builtin_paths
+from .map_files import maps_inlined
 from .origin import Origin
 from .pool import Skipped, Tasks, build_tasks
-from .schema import ScenarioFile, Table
-from .tables import nested, overlay, parse_toml, read_text
+from .schema import ScenarioFile, Table, builtin_name
+from .tables import leaves, nested, overlay
+from .toml_text import parse_toml, read_text
+
+_DEFAULTS = {"policies": {"auto": {"derive": True}}}
 
 
 class Resolved(NamedTuple):
@@ -37,14 +41,10 @@ class Scenario:
         self.origin = origin
         self.name = origin.name
         self._given = resolved
+        self._variants: dict[str, Scenario] = {}
         with origin.blamed():
             self.file = ScenarioFile.parse(table)
-            if resolved is None:
-                self.file = ScenarioFile.parse(overlay(self._kind.defaults, table))
-                self.file = _with_maps(self.file, origin)
-            target, pool, skipped = (
-                resolved.tasks if resolved else build_tasks(self.domain, self.file)
-            )
+            target, pool, skipped = resolved.tasks if resolved else self._resolve(table)
             self.skipped: list[Skipped] = skipped
             self.graph = TaskGraph(pool, target, self.file.curriculum)
             self._check_names()
@@ -84,6 +84,22 @@ class Scenario:
         """This scenario with some dotted keys, such as "learner.alpha", set anew."""
         return _build(self.table, self.origin, overrides) if overrides else self
 
+    def for_policy(self, policy: str) -> "Scenario":
+        """This scenario as `policy` plays it: with its `[policies.NAME]` table laid over."""
+        name = builtin_name(policy)
+        if name not in self.file.policies or self._given:
+            return self
+        if name not in self._variants:
+            changes = {
+                key: value
+                for key, value in leaves(self.file.policies[name])
+                if key.lower() not in self.origin.overridden
+            }
+            table = self.table
+            changed = overlay(table, nested(changes))
+            self._variants[name] = self if changed == table else Scenario(changed, self.origin)
+        return self._variants[name]
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Scenario, (self.table, self.origin, self._given)  # a worker rebuilds it
 
@@ -94,6 +110,15 @@ class Scenario:
         if not kind.self_contained:
             self.origin.require_trust(f"the domain {self.file.domain!r}")
         return kind
+
+    def _resolve(self, table: Mapping[str, Any]) -> Tasks:
+        """Fill in the domain's defaults and the maps, and make the tasks."""
+        file = ScenarioFile.parse(overlay(overlay(_DEFAULTS, self._kind.defaults), table))
+        with maps_inlined(file, self.origin) as self.file:
+            tasks = build_tasks(self.domain, self.file)
+        with under("game"):
+            self.domain.check([*tasks.pool, tasks.target])
+        return tasks
 
     def _check_names(self) -> None:
         agenda, expect = self.file.agenda, self.file.expect
@@ -126,10 +151,10 @@ def load_scenario(source: ScenarioLike, overrides: Mapping[str, Any] | None = No
     if isinstance(source, Mapping):
         return _build(source, Origin("scenario", Path.cwd()), overrides)
     builtin = builtin_paths()
-    path = Path(source).expanduser()
-    if not path.is_file() and str(source).lower() in builtin:
-        path = builtin[str(source).lower()]
-    elif not path.exists() and path.name == str(source) and not path.suffix:
+    path, name = Path(os.path.expanduser(source)), str(source).lower()
+    if not os.path.isfile(path) and name in builtin:
+        path = builtin[name]
+    elif not os.path.exists(path) and path.name == str(source) and not path.suffix:
         raise unknown("scenario", str(source), builtin)
     origin = Origin(path.stem, path.absolute().parent, str(source), read_text(path))
     with origin.blamed():
@@ -141,7 +166,7 @@ def _build(table: Mapping[str, Any], origin: Origin, overrides: Mapping[str, Any
     top = nested(overrides)
     if isinstance(top.get("target"), Mapping) and {"map", "map_file"} & top["target"].keys():
         table = {key: value for key, value in table.items() if key.lower() != "target"}
-    overridden = (*origin.overridden, *map(str.lower, overrides))
+    overridden = (*origin.overridden, *(key.lower() for key, _ in leaves(top)))
     return Scenario(overlay(table, top), replace(origin, overridden=overridden))
 
 
@@ -150,26 +175,3 @@ def _holds_text(value: object) -> bool:
     if isinstance(value, Mapping | list):
         return any(map(_holds_text, value.values() if isinstance(value, Mapping) else value))
     return isinstance(value, str)
-
-
-def _with_maps(file: ScenarioFile, origin: Origin) -> ScenarioFile:
-    with under("target"):
-        target = _inline_map(file.target, origin)
-    tasks = []
-    for number, table in enumerate(file.tasks or []):
-        with under("tasks", number):
-            tasks.append(_inline_map(table, origin))
-    return file.model_copy(update={"target": target, "tasks": file.tasks and tasks})
-
-
-def _inline_map(table: Table, origin: Origin) -> Table:
-    spelling = {key.lower(): key for key in table}
-    if "map_file" not in spelling:
-        return table
-    origin.require_trust("map_file")
-    rest = dict(table)
-    with under("map_file"):
-        if "map" in spelling:
-            raise AgendaSimError("give either map or map_file, not both")
-        name = str(rest.pop(spelling["map_file"])).replace("\\", "/")
-        return rest | {"map": read_text(origin.folder / Path(name).expanduser())}

@@ -12,14 +12,14 @@ def command(
     from ..output import out, print_json
     from ..result_view import goal
 
-    loaded = open_scenario(scenario, assignments)
-    name, tasks = check(loaded, policy), len(loaded.tasks)
+    start = check(open_scenario(scenario, assignments), policy)
+    loaded, name, tasks = start.scenario, start.policy, len(start.tasks)
     budget, threshold = loaded.file.agenda.budget_steps, loaded.threshold
     if as_json:
         facts = {"policy": name, "tasks": tasks, "skipped": len(loaded.skipped)}
         print_json({"scenario": loaded.name, **facts, "settings": loaded.table})
         return
-    skipped = f" ({len(loaded.skipped):,} combinations skipped)" if loaded.skipped else ""
+    skipped = f" ({len(loaded.skipped):,} skipped: see graph)" if loaded.skipped else ""
     until = "" if threshold is None else f", or until {goal(threshold)}"
     out.print(f"{scenario} is valid.", style="green", soft_wrap=True)
     out.print(f"Tasks   {tasks:,} of {loaded.file.domain}{skipped}")

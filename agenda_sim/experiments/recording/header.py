@@ -42,6 +42,7 @@ class _Task(msgspec.Struct):
     flags: tuple[bool, ...]
     map: str | None
     layout_seed: Annotated[int, msgspec.Meta(ge=0)]
+    derived: bool
 
 
 class Header(_Format):

@@ -11,10 +11,11 @@ import msgspec
 from ...engine import events
 from ...engine.session import WHEEL
 from ...errors import AgendaSimError
-from ...learning.learner import Learner, LearnerFactory
+from ...learning.learner import Learner
 from ..builtin import builtin_paths
 from ..result import Result
 from ..runner import new_learner
+from ..user_learner import LearnerLike
 from .checkpoint import read_checkpoint
 from .folder import CHECKPOINT, EVENTS, HEADER, LAYOUTS, RESULT, damaged, reading
 from .header import read_header
@@ -47,11 +48,11 @@ class Recording:
         self,
         folder: str | os.PathLike[str],
         trust: bool = False,
-        learner: LearnerFactory | None = None,
+        learner: LearnerLike | None = None,
     ) -> None:
         self.folder = Path(folder).expanduser()
         self.header = read_header(self.folder)
-        self._factory = learner
+        self._learner = learner
         # The files are read in the reverse of the order in which a running writer changes them.
         with reading(path := self.folder / RESULT):
             summary = path.exists() and msgspec.json.decode(path.read_bytes(), type=_Summary)
@@ -65,13 +66,13 @@ class Recording:
             self.scenario = self.header.to_scenario(self.folder, self.layouts, trust)
 
     @property
-    def factory(self) -> LearnerFactory | None:
-        if self.header.own_learner and self._factory is None:
+    def own_learner(self) -> LearnerLike | None:
+        if self.header.own_learner and self._learner is None:
             raise AgendaSimError(
                 f"{self.folder} was recorded with a learner given in Python; give it again, as in "
                 "sim.load(folder, learner=...)"
             )
-        return self._factory
+        return self._learner
 
     def events(self) -> Iterator[events.Event]:
         return (line.event for line in self.lines())
@@ -137,11 +138,11 @@ class _RecordedResult(Result):
     def learner(self) -> Learner:  # type: ignore[override]
         """Made on first use: the curves need neither trust nor the learner's libraries."""
         recording = self._recording
-        return recording.teach(new_learner(self.scenario, self.seed, recording.factory))
+        return recording.teach(new_learner(self.scenario, self.seed, recording.own_learner))
 
 
 def load(
-    folder: str | os.PathLike[str], *, trust: bool = False, learner: LearnerFactory | None = None
+    folder: str | os.PathLike[str], *, trust: bool = False, learner: LearnerLike | None = None
 ) -> Result:
     """The result of a recorded run.
 

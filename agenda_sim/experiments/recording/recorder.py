@@ -134,8 +134,10 @@ class Recorder:
             seconds=dict(session.seconds),
             schedule=session.schedule,
         )
-        exact = getattr(session.learner, "exact_checkpoints", False) and session.wheel is None
-        tally = session.paused.array if exact and session.paused else None
+        exact = (
+            getattr(session.learner, "exact_checkpoints", False) and session.plan.domain.restorable
+        )
+        tally = session.paused.array if exact and session.paused and not session.wheel else None
         checkpoint = Checkpoint(mark, knowledge_of(session.learner), tally)
         with self._writing():
             self._sync()

@@ -36,7 +36,7 @@ class Replay(Run):
             recording.scenario,
             self._decide,
             recording.header.seed,
-            recording.factory,
+            recording.own_learner,
             [script.check, *listeners, self._stop_at_end],
             [script.pace, *pacers],
         )

@@ -18,11 +18,12 @@ from ...engine.agenda import Policy
 from ...engine.session import WHEEL, Pacer, Session
 from ...engine.settings import AgendaSettings
 from ...errors import AgendaSimError, under
-from ...learning.learner import LearnerFactory
 from ...learning.tally import Stop
 from ...tasks.task import Task
 from ..result import Result
-from ..runner import Run, is_builtin
+from ..runner import Run
+from ..schema import builtin_name
+from ..user_learner import LearnerLike
 from .checkpoint import Checkpoint
 from .folder import CHECKPOINT, damaged, locked
 from .header import read_header
@@ -39,7 +40,7 @@ def resume(
     budget_steps: int | None = None,
     *,
     trust: bool = False,
-    learner: LearnerFactory | None = None,
+    learner: LearnerLike | None = None,
     pacers: Sequence[Pacer] = (),
 ) -> Result:
     """Continue a recorded run to its end, or to a larger budget. Give your own `policy` again."""
@@ -51,10 +52,10 @@ def resume(
         if past.complete:
             return result
         recorded = recording.header.policy
-        if policy is None and not is_builtin(recorded):
+        if policy is None and not builtin_name(recorded):
             raise AgendaSimError(
-                f"{folder} was recorded with the policy {recorded!r}, which runs only if you name it "
-                "again: add --policy FILE.py:FUNCTION"
+                f"{folder} was recorded with the policy {recorded!r}, which runs only if you "
+                "name it again: add --policy FILE.py:FUNCTION"
             )
         return _Resumed(recording, past, policy or recorded, pacers).play()
 
@@ -102,7 +103,7 @@ class _Resumed(Run):
         self._script = Script(islice(recording.events(), past.events), past.interventions)
         header = recording.header
         pacers = [self._script.pace, self._take_over, *pacers]
-        super().__init__(recording.scenario, policy, header.seed, recording.factory, (), pacers)
+        super().__init__(recording.scenario, policy, header.seed, recording.own_learner, (), pacers)
         self.result.policy = header.policy
         self._recorder = Recorder(self, recording.folder, header.digest)
         self._recorder.layouts = recording.layouts
