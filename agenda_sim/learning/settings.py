@@ -37,8 +37,7 @@ class LearnerSettings(Settings):
     """The width of each Gaussian, for `values = "rbf"`."""
     transfer: Literal["sum", "mean", "optimistic"] = "sum"
     """Whether sources' values are summed (Eq. 4) or averaged. `optimistic` averages them, and
-    starts a table's new states at the value of the last source's start, plus `optimism`."""
-    optimism: float = Field(default=0.0, ge=0, le=1e9)
+    lowers a table's initial value to that of each won source's start."""
     options: dict[str, Any] = {}
     """Keywords for a deep algorithm, or for a user's own learner."""
 

@@ -167,14 +167,14 @@ class TDLearner:
     def _frontier_value(self) -> float:
         """Where new states start after this task.
 
-        Those of a larger task lie farther from the goal, so the value of this one's start is an
-        optimistic guess, which keeps a longer path from being locked in, and a close one.
+        Those of a larger task lie farther from the goal, so the value of this one's start is still
+        optimistic for them, but far less so than one initial value that must suit every state.
         """
         settings, won = self._settings, self._episode["outcome"] == WON
         if not (won and settings.transfer == "optimistic" and settings.values == "table"):
             return self._initial_value
         values = self.action_values(self._game, self._game.first_state())
-        return float(values.max()) + settings.optimism
+        return min(self._initial_value, float(values.max()))
 
     def _start(self, task: Task) -> None:
         self._task, self._game = task, self._domain.game(task)
