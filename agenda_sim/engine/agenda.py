@@ -45,7 +45,7 @@ class Agenda:
         self._history: deque[events.Bout] = deque(maxlen=BOUTS_KEPT)
         self._trained: set[Task] = set()
         self._idle_calls = 0
-        self._watchdog = Watchdog(getattr(session.settings, "think_seconds", 10))
+        self._watchdog = Watchdog(session.settings.think_seconds)
         self.tasks: Sequence[Task] = self._graph.tasks
         """Every task. The target is last."""
         self.pool: Sequence[Task] = self._graph.pool

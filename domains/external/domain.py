@@ -15,10 +15,10 @@ from agenda_sim.tasks.domain import Domain
 from agenda_sim.tasks.task import Task
 from agenda_sim.tasks.user_code import describe, load_named
 
+from .environment import TaskEnv
 from .game import ExternalGame
 from .recipe import Recipe
 from .spaces import Env, outline
-from .success import ReportSuccess
 
 CAP_STEPS = 1_000
 
@@ -44,7 +44,7 @@ class GymnasiumDomain(Domain):
 
     def make_env(self, task: Task, render_mode: str | None = None) -> Env:
         env = self._make(task, render_mode)
-        return ReportSuccess(TimeLimit(env, self._cap(env)), self.settings.success)
+        return TaskEnv(TimeLimit(env, self._cap(env)), self.settings.success)
 
     def check(self, tasks: Sequence[Task]) -> None:
         *pool, target = tasks

@@ -23,6 +23,7 @@ MAX_ACTIONS = 256
 class ExternalGame(Game):
     world = CALLBACKS
     state_size = STATE_SIZE
+    feature_bounds = (-math.inf, math.inf)
 
     def __init__(self, make: Callable[[], Env], sample: Env, step_cap: int, recipe: Recipe) -> None:
         actions = sample.action_space

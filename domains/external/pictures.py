@@ -125,8 +125,10 @@ def _text(text: str) -> Picture:
         row = []
         for at in range(0, width, 2):
             spans = (span for span in line.spans if span.start < at + 2 and span.end > at)
-            style = Style.combine([Style(), *(s.style for s in spans if isinstance(s.style, Style))])
-            colours = (c and c.get_truecolor().hex for c in (style.color, style.bgcolor))
-            row.append(Tile(plain[at : at + 2], *colours))
+            style = Style.combine(
+                [Style(), *(s.style for s in spans if isinstance(s.style, Style))]
+            )
+            ink, paper = (c and c.get_truecolor().hex for c in (style.color, style.bgcolor))
+            row.append(Tile(plain[at : at + 2], ink, paper))
         rows.append(row)
     return Picture(rows)

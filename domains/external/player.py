@@ -12,9 +12,9 @@ from agenda_sim.errors import AgendaSimError
 from agenda_sim.tasks.rules import CUT, GOING, LOST, WON, State
 from agenda_sim.tasks.user_code import describe
 
+from .environment import is_win
 from .rules import BEGUN, KEY, OUTCOME, STATE_SIZE, Callbacks
 from .spaces import Env, key_function
-from .success import is_win
 
 _players: dict[int, "Player"] = {}
 """By the address of their state."""
@@ -93,7 +93,7 @@ def _observe(address: int, room: int) -> float:
     player = _players[address]
     features = player.array[STATE_SIZE:][:room].view(np.float64)
     try:
-        features[:] = spaces.flatten(player.space, player.observation)
+        features[:] = np.asarray(spaces.flatten(player.space, player.observation))
     except Exception as error:
         raise AgendaSimError(
             f"the observation {player.observation!r:.80} does not fit {player.space!s:.200}"

@@ -1,0 +1,1 @@
+"""An agenda for a training loop that the user owns."""
