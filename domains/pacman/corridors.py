@@ -27,9 +27,10 @@ class Corridors(NamedTuple):
     distances: NDArray[np.int16]
     """By two cells: the moves between them."""
     depths: NDArray[np.uint8]
-    """By her cell, another, and a direction: the segment that holds the other, or `DEPTHS`."""
+    """By her cell, another, and a direction: the segment that holds the other, or `DEPTHS`.
+    A direction that a wall blocks has the least depth of the open ones."""
     segments: NDArray[np.uint64]
-    """The same by her cell, direction and depth, as a set: a bit for each cell."""
+    """By her cell, an open direction and a depth: the set of cells there, a bit for each."""
 
 
 def corridors_of(is_open: NDArray[np.bool_]) -> Corridors:
@@ -60,6 +61,7 @@ def _corridors(cells: bytes, shape: tuple[int, ...]) -> Corridors:
     junctions = (exits != NOWHERE).sum(axis=1) > 2
     call(_survey, exits, junctions, distances, depths, np.zeros(count, np.int64))
     segments = [cell_set(depths.transpose(0, 2, 1) == depth) for depth in range(DEPTHS)]
+    depths = np.where(exits[:, None] == NOWHERE, depths.min(axis=2, keepdims=True), depths)
     return Corridors(exits, distances, depths, np.stack(segments, axis=2))
 
 

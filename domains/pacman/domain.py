@@ -40,6 +40,7 @@ class PacmanOptions(Settings):
 class PacmanDomain(Domain):
     features = PacmanFeatures
     options = PacmanOptions
+    self_contained = True
     defaults: ClassVar = {
         "learner": {
             "values": "linear",

@@ -14,7 +14,7 @@ from agenda_sim.tasks.rules import State
 
 from . import rules, senses, tiles
 from .corridors import LEFT, UNREACHABLE, cell_set, corridors_of
-from .layout import FLOOR, GHOST, GHOSTS, PACMAN, PILL, POWER_PILL, WALL, places
+from .layout import FLOOR, GHOST, GHOSTS, LOOSE_GHOST, PACMAN, PILL, POWER_PILL, WALL, places
 from .rules import AT, CAME_FROM, CELL, EDIBLE, FIRST_GHOST, GHOST_SIZE, HEADING, SCORE, WAITING
 
 STEP_CAP = 500
@@ -38,6 +38,7 @@ class MsPacMan(Game):
         ghosts = np.zeros((len(homes), GHOST_SIZE), np.int64)
         ghosts[:, AT] = ghosts[:, CAME_FROM] = homes
         ghosts[:, WAITING] = rules.LAIR_MOVES + rules.LAIR_GAP_MOVES * np.arange(len(homes))
+        ghosts[marks[homes] == LOOSE_GHOST, WAITING] = 0
         pills, power_pills = marks == PILL, marks == POWER_PILL
         food = cell_set(pills | power_pills).view(np.int64)
         start = np.concatenate([np.zeros(FIRST_GHOST, np.int64), ghosts.ravel(), food])
@@ -89,7 +90,8 @@ class MsPacMan(Game):
         for cell in np.flatnonzero((self.world.exits >= 0).sum(axis=1) > 2).tolist():
             probe = state.copy()
             probe[CELL] = cell
-            yield *self._places[cell], probe
+            row, column = self._places[cell]
+            yield row, column, probe
 
     def check_solvable(self) -> None:
         start = self.world.start

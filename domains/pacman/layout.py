@@ -10,8 +10,8 @@ import numpy as np
 from agenda_sim.errors import AgendaSimError
 from agenda_sim.tasks.maps import Grid, find_one, map_lines, to_grid
 
-WALL, PILL, POWER_PILL, PACMAN, GHOST, FLOOR = "%.oPG "
-GHOSTS = GHOST + "1234"
+WALL, PILL, POWER_PILL, PACMAN, GHOST, LOOSE_GHOST, FLOOR = "%.oPGX "
+GHOSTS = GHOST + "1234" + LOOSE_GHOST
 MARKS = WALL + PILL + POWER_PILL + PACMAN + GHOSTS + FLOOR
 COUNTED = {"pills": PILL, "ghosts": GHOSTS, "power_pills": POWER_PILL}
 
@@ -20,7 +20,7 @@ MAX_OPEN_CELLS = 4_000
 """What each cell sees of every other takes 8 bytes a pair: 128 MB at this size."""
 MAX_GHOSTS = 32
 
-_USUAL_CASE = str.maketrans("Opg\N{NO-BREAK SPACE}", POWER_PILL + PACMAN + GHOST + FLOOR)
+_USUAL_CASE = str.maketrans("Opgx\N{NO-BREAK SPACE}", "oPGX ")
 
 
 @functools.cache

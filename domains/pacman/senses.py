@@ -9,12 +9,11 @@ from agenda_sim.tasks.rules import State, Vector
 from .corridors import DEPTHS, DIRECTIONS, NOWHERE
 from .rules import AT, CELL, EDIBLE, FIRST_GHOST, GHOST_SIZE, WAITING, Maze, has_food
 
-# An action's block: four counts with a number for each depth, then two numbers more.
-PILLS, POWER_PILLS, DANGERS, PREY, BLOCKED = range(0, 5 * DEPTHS, DEPTHS)
-BIAS = BLOCKED + 1
+# An action's block: four counts with a number for each depth, then a constant.
+PILLS, POWER_PILLS, DANGERS, PREY, BIAS = range(0, 5 * DEPTHS, DEPTHS)
 BLOCK_SIZE = BIAS + 1
 
-PILL_UNITS = (8.0, 16.0, 32.0, 64.0)
+PILL_UNITS = (16.0, 32.0, 64.0, 128.0)
 """So many pills count as 1, by depth: the farther segments are many."""
 MAX_FEATURE = 4.0
 
@@ -41,9 +40,11 @@ def _pills_in(world: Maze, state: State, action: int, depth: int) -> int:
 @compiled
 def _count(world: Maze, state: State, cell: int, kind: int, out: Vector) -> None:
     """Add the thing in `cell` to the count of its `kind`, for each action that leads to it."""
+    here = np.uint64(state[CELL])
     for action in range(DIRECTIONS):
-        depth = world.depths[np.uint64(state[CELL]), np.uint64(cell), action]
-        if depth < DEPTHS:
+        depth = world.depths[here, np.uint64(cell), action]
+        # Walking into a wall is waiting, which reaches no food but is no refuge either.
+        if depth < DEPTHS and (kind == DANGERS or world.exits[here, action] != NOWHERE):
             feature = np.uint64(action * BLOCK_SIZE + kind + depth)
             out[feature] = min(out[feature] + 1, MAX_FEATURE)
 
@@ -55,9 +56,8 @@ def observe(world: Maze, state: State, out: Vector) -> None:
         for depth in range(DEPTHS):
             pills = _pills_in(world, state, action, depth) / PILL_UNITS[depth]
             out[block + PILLS + depth] = min(pills, MAX_FEATURE)
-        for feature in range(POWER_PILLS, BLOCKED):
+        for feature in range(POWER_PILLS, BIAS):
             out[block + feature] = 0
-        out[block + BLOCKED] = world.exits[state[CELL], action] == NOWHERE
         out[block + BIAS] = 1
     for cell in world.power_pills:
         if has_food(world, state, cell):
@@ -77,11 +77,9 @@ def key(world: Maze, state: State) -> int:
     """For each action, the most pressing thing in the first segment."""
     cell, seen = state[CELL], 0
     for action in range(DIRECTIONS):
-        sight = _WALL if world.exits[cell, action] == NOWHERE else _NOTHING
-        if _pills_in(world, state, action, 0):
-            sight = _PILL
+        sight = _PILL if _pills_in(world, state, action, 0) else _NOTHING
         for ghost in range(FIRST_GHOST, world.food_bits, GHOST_SIZE):
             if not state[ghost + WAITING] and world.depths[cell, state[ghost + AT], action] == 0:
                 sight = max(sight, _PREY if state[ghost + EDIBLE] else _DANGER)
-        seen = seen * _SIGHTS + sight
+        seen = seen * _SIGHTS + (_WALL if world.exits[cell, action] == NOWHERE else sight)
     return seen
