@@ -1,22 +1,35 @@
 """One sentence on where the agent is, and whether it is getting better."""
 
+import math
+
 from ..experiments.scenario import Scenario
 from .palette import Palette
+from .playback import Playback
 from .story import Story, TaskStory
 from .widgets.canvas import Span
 from .wording import short
 
 
 def headline(
-    scenario: Scenario, story: Story, scratch: Story | None, palette: Palette
+    scenario: Scenario, playback: Playback, scratch: Story | None, palette: Palette
 ) -> list[Span]:
+    story = playback.story
+    if playback.error:
+        return [("The run stopped. ", f"bold {palette.bad}"), (playback.error, palette.text)]
     if story.ended:
         return _outcome(scenario, story, scratch, palette)
+    if story.wheel and story.here:
+        wheel = "You have the wheel", f"bold {palette.trail}"
+        spans = [
+            wheel,
+            (" (b hands it back): ", palette.text),
+            (story.wheel, f"bold {palette.agent}"),
+        ]
+        return spans + _trend(story.tasks.get(story.wheel), palette)
     if (here := story.here) is None:
         return [("Starting… a game's first run compiles it, which takes a moment.", palette.muted)]
     on_target = here == scenario.target.name
-    doing = "You have the wheel: training on " if story.wheel else "Training on "
-    spans = [(doing, palette.trail if story.wheel else palette.text)]
+    spans = [("Training on ", palette.text)]
     spans.append(("the target" if on_target else here, f"bold {palette.agent}"))
     spans += _trend(story.tasks.get(here), palette)
     if scenario.threshold and scenario.threshold.mean_return is not None:
@@ -33,7 +46,7 @@ def _trend(task: TaskStory | None, palette: Palette) -> list[Span]:
         return []
     spans = [("  ·  return ", palette.muted), (short(task.latest), f"bold {palette.text}")]
     first = task.curve[0][1]
-    if short(first) != short(task.latest):
+    if not math.isclose(first, task.latest, rel_tol=0.05):
         arrow, colour = ("▲", palette.good) if task.latest > first else ("▼", palette.bad)
         spans.append((f" {arrow} from {short(first)}", colour))
     return spans

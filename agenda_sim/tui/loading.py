@@ -5,6 +5,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from ..errors import AgendaSimError
@@ -35,8 +36,9 @@ def warmed(scenario: "Scenario") -> "Scenario":
     import scipy.optimize  # noqa: F401  (networkx lays graphs out with it)
 
     _ = scenario.graph.graph
-    game = scenario.domain.game(scenario.target)
-    game.picture(game.first_state())
+    with suppress(AgendaSimError):  # a panel will say why there is no picture
+        game = scenario.domain.game(scenario.target)
+        game.picture(game.first_state())
     return scenario
 
 

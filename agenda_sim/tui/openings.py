@@ -2,10 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .loading import warmed
 from .screens.page import Page
+
+if TYPE_CHECKING:
+    from ..engine.agenda import Policy
+    from ..experiments.scenario import ScenarioLike
+    from ..learning.learner import LearnerFactory
 
 
 def picker() -> Callable[[], Page]:
@@ -15,12 +20,27 @@ def picker() -> Callable[[], Page]:
 
 
 def live(
-    source: str, overrides: Mapping[str, Any], policy: str | None, seed: int | None
+    source: "ScenarioLike",
+    overrides: Mapping[str, Any] | None = None,
+    policy: "Policy | str | None" = None,
+    seed: int | None = None,
+    learner: "LearnerFactory | None" = None,
 ) -> Callable[[], Page]:
     from ..experiments.scenario import load_scenario
     from .screens.live import LiveScreen
 
-    return partial(LiveScreen, warmed(load_scenario(source, overrides)), policy, seed)
+    return partial(LiveScreen, warmed(load_scenario(source, overrides)), policy, seed, learner)
+
+
+def recorded(folder: str, trust: bool = False) -> Callable[[], Page]:
+    from ..engine.events import Moved
+    from ..experiments.recording.reader import Recording
+    from .screens.recorded import RecordedScreen
+
+    recording = Recording(folder, trust)
+    warmed(recording.result.scenario)
+    switches = [event.step for event in recording.events() if isinstance(event, Moved)]
+    return partial(RecordedScreen, recording, switches)
 
 
 def play(

@@ -1,115 +1,89 @@
-"""The bridge between the screen and a run, which plays in a thread of its own."""
+"""The two things that the screen can play: a run as it is simulated, and a recording's events."""
 
-import threading
-from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack
 
-from ..engine.events import Event, Listener
+from ..engine.events import Listener
 from ..engine.session import Pacer, Session
+from ..experiments.recording.reader import Recording
+from ..experiments.recording.recorder import Recorder
 from ..experiments.runner import Run
 from ..learning.learner import Snapshot, Watchable
+from ..learning.td import TDLearner
 from .loading import describe
-from .story import Story
+from .playback import Playback
 
 RunMaker = Callable[[Sequence[Listener], Sequence[Pacer]], Run]
-Order = Callable[[Session], object]
 
 
-class Stopped(BaseException):
-    """Unwinds a run that nobody is watching any more."""
+class Player(Playback):
+    """Only its own thread touches the session, so watching cannot change the run."""
 
-
-class Player:
-    """Plays a run as far as it is allowed, and waits. Only its own thread touches the session."""
-
-    def __init__(self, make_run: RunMaker, on_rest: Callable[[], object] = lambda: None) -> None:
-        """`on_rest` is called on the run's thread each time that it starts to wait."""
-        self.story = Story()
+    def __init__(
+        self, make_run: RunMaker, on_rest: Callable[[], object] = lambda: None, record: bool = False
+    ) -> None:
+        super().__init__(on_rest)
         self.run: Run | None = None
-        self.snapshot: Snapshot | None = None
-        self.error: str | None = None
-        self.limit = 0
-        self.resting = False
-        self._make_run, self._on_rest = make_run, on_rest
-        self._orders: deque[Order] = deque()
-        self._overlay: bool | None = None
-        """What the screen wants of the next snapshot; None if it wants none."""
-        self._stopping = False
-        self._after: list[threading.Thread] = []
-        self._woken = threading.Event()
-        # A daemon, as neither a compiler nor a user's policy can be interrupted.
-        self._thread = threading.Thread(target=self._main, name="agenda-sim run", daemon=True)
+        self.recorder: Recorder | None = None
+        self.overlay: bool | None = None
+        """What a snapshot should hold; None if nobody looks at the episode."""
+        self.sight: Snapshot | str = ""
+        """The last snapshot, or why there is none."""
+        self._make_run, self._record = make_run, record
 
     @property
     def steps(self) -> int:
         return self.run.session.steps if self.run else 0
 
     @property
-    def over(self) -> bool:
-        return bool(self.story.ended or self.error)
+    def self_contained(self) -> bool:
+        """Whether a second run beside this one would touch no user's code and no shared state."""
+        return (
+            self.run is not None
+            and type(self.run.session.learner) is TDLearner
+            and not self.run.own_learner
+            and self.run.result.scenario.domain.self_contained
+        )
 
-    def start(self, after: Sequence["Player"] = ()) -> None:
-        """Begin once the stopped players `after` have gone: deep learners share random state."""
-        self._after = [player._thread for player in after if player._thread.is_alive()]
-        self._thread.start()
-
-    def allow(self, limit: int, overlay: bool | None = None) -> None:
-        """Play on to step `limit`. Given `overlay`, take a snapshot there."""
-        self.limit, self._overlay = limit, overlay
-        self._wake()
-
-    def order(self, order: Order) -> None:
-        """Call `order` between two slices of training, or after the last."""
-        self._orders.append(order)
-        self._wake()
-
-    def look(self, overlay: bool) -> None:
+    def look(self) -> None:
         """Take a snapshot as soon as may be."""
-        self.order(lambda session: self._look(session, overlay))
+        self.order(self._before_rest)
 
-    def stop(self, wait_seconds: float = 0) -> None:
-        self._stopping = True
-        self._wake()
-        if self._thread.is_alive():
-            self._thread.join(wait_seconds)
+    def _play(self, resources: ExitStack) -> None:
+        self.run = self._make_run([self._hear], [self._pace])
+        if self._record:
+            self.recorder = resources.enter_context(Recorder.start(self.run))
+        self.run.play()
 
-    def _wake(self) -> None:
-        self.resting = False
-        self._woken.set()
+    def _pace(self, session: Session) -> int | None:
+        return None if session.ending else self._wait()
 
-    def _main(self) -> None:
-        for thread in self._after:
-            thread.join(1)
-        with suppress(Stopped):
-            try:
-                self.run = self._make_run([self._listen], [self._pace])
-                self.run.play()
-                self._pace(self.run.session, over=True)
-            except (Exception, SystemExit) as error:
-                self.error = describe(error)
-                self._on_rest()
+    def _before_rest(self) -> None:
+        if self.run is None or self.overlay is None:
+            return
+        learner = self.run.session.learner
+        if not isinstance(learner, Watchable):
+            self.sight = "This learner does not show its episodes."
+            return
+        try:
+            self.sight = learner.snapshot(self.overlay) or ""
+        except Exception as error:  # a fault in drawing must not end the run
+            self.sight = describe(error)
 
-    def _listen(self, event: Event) -> None:
-        if self._stopping:
-            raise Stopped
-        self.story.add(event)
 
-    def _pace(self, session: Session, over: bool = False) -> int:
-        while not self._stopping:
-            if self._woken.is_set():
-                self._woken.clear()
-            while self._orders:
-                self._orders.popleft()(session)
-            if (allowed := self.limit - session.steps) > 0 and not over:
-                return allowed
-            if self._overlay is not None:
-                self._look(session, self._overlay)
-            self.resting = not self._woken.is_set()
-            self._on_rest()
-            self._woken.wait()
-        raise Stopped
+class Reel(Playback):
+    """It needs no game and no learner, so it is quick, and runs nothing that a recording names."""
 
-    def _look(self, session: Session, overlay: bool) -> None:
-        if isinstance(session.learner, Watchable):
-            self.snapshot = session.learner.snapshot(overlay)
+    def __init__(self, recording: Recording, on_rest: Callable[[], object]) -> None:
+        super().__init__(on_rest)
+        self._recording, self._steps = recording, 0
+
+    @property
+    def steps(self) -> int:
+        return self._steps
+
+    def _play(self, resources: ExitStack) -> None:
+        for event in self._recording.events():
+            while self._steps < event.step:
+                self._steps = min(event.step, self._steps + self._wait())
+            self._hear(event)

@@ -7,7 +7,7 @@ from ..graph.curriculum import Edge
 from ..graph.task_graph import TaskGraph
 from .wording import counted
 
-PHASES = ("Potential", "Prune", "Group", "Within groups", "To the target", "Between groups", "Done")
+PHASES = ("Potential", "Prune", "Group", "Within", "To target", "Between", "Done")
 POTENTIAL, PRUNE, GROUP, WITHIN, TO_TARGET, BETWEEN, DONE = range(len(PHASES))
 
 _EDGE_KINDS = {

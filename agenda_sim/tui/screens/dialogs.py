@@ -1,7 +1,8 @@
 """Small screens over another: a message, a question, and the keys."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical, VerticalScroll
@@ -36,7 +37,9 @@ class Question(ModalScreen[None]):
 
     BINDINGS = [Binding("escape", "dismiss", "Cancel")]
 
-    def __init__(self, title: str, hint: str, value: str, accept: Callable[[str], object]) -> None:
+    def __init__(
+        self, title: str, hint: str, value: str, accept: Callable[[str], Awaitable[None]]
+    ) -> None:
         super().__init__()
         self._heading, self._hint, self._value, self._accept = title, hint, value, accept
 
@@ -47,9 +50,10 @@ class Question(ModalScreen[None]):
             yield Input(self._value)
             yield Static(id="refusal", markup=False)
 
-    def on_input_submitted(self, answer: Input.Submitted) -> None:
+    @work(exclusive=True)
+    async def on_input_submitted(self, answer: Input.Submitted) -> None:
         try:
-            self._accept(answer.value.strip())
+            await self._accept(answer.value.strip())
         except AgendaSimError as error:
             self.query_one("#refusal", Static).update(str(error))
         else:

@@ -1,18 +1,24 @@
 """A live run, and the keys that change it."""
 
+import asyncio
+import os
 from collections.abc import Sequence
+from pathlib import Path
 
+from ...engine.agenda import Policy
 from ...engine.events import Listener
-from ...engine.session import WHEEL, Pacer, Session
+from ...engine.session import WHEEL, Pacer
 from ...engine.settings import AgendaSettings
 from ...errors import AgendaSimError
 from ...experiments.runner import Run
 from ...experiments.scenario import Scenario
+from ...learning.learner import LearnerFactory
+from ..playback import Playback
 from ..player import Player
-from ..rehearsal import rehearse, self_contained
+from ..rehearsal import rehearse
 from .dialogs import Question
 from .page import CLOSING_KEYS, key
-from .watch import PACE_KEYS, VIEW_KEYS, WatchScreen
+from .watch import WATCH_KEYS, WatchScreen
 
 _HINTS = {
     "epsilon": "The walker's chance of exploring, from 0 to 1. Empty means the policy's own.",
@@ -22,59 +28,61 @@ _HINTS = {
 
 class LiveScreen(WatchScreen):
     BINDINGS = [
-        *PACE_KEYS,
-        *VIEW_KEYS,
+        *WATCH_KEYS,
         key("w,enter", "wheel", "Take the wheel: train on the selected task", "Wheel"),
-        key("b", "hand_back", "Hand the wheel back to the policy", "Hand back"),
+        key("b", "hand_back", "Hand the wheel back to the policy"),
         key("e", "ask('epsilon')", "Change the walker's ε"),
         key("x", "ask('switch_cost')", "Change the switch cost"),
         key("r", "restart", "Restart with another seed"),
+        key("s", "save", "Save a recording of the run so far", "Save"),
         *CLOSING_KEYS,
     ]
 
-    def __init__(self, scenario: Scenario, policy: str | None = None, seed: int | None = None):
-        file = scenario.file
-        seed = file.seed if seed is None else seed
-        super().__init__(scenario, policy or file.agenda.policy, seed, file.agenda.budget_steps)
-        self._given_policy = policy
+    def __init__(
+        self,
+        scenario: Scenario,
+        policy: Policy | str | None = None,
+        seed: int | None = None,
+        learner: LearnerFactory | None = None,
+    ) -> None:
+        self._given, self._policy = policy, policy or scenario.file.agenda.policy
+        name = getattr(self._policy, "__name__", str(self._policy))
+        super().__init__(scenario, name, scenario.file.seed if seed is None else seed, learner)
         self._rehearsal: Player | None = None
 
     def on_mount(self) -> None:
         self._start([])
 
-    def players(self) -> list[Player]:
-        return [*super().players(), *filter(None, [self._rehearsal])]
+    def playbacks(self) -> list[Playback]:
+        return [*super().playbacks(), *filter(None, [self._rehearsal])]
 
     def tick(self) -> None:
-        run = self.player.run
         if self._rehearsal is None:
-            if run and self.scenario.threshold and self.moving and self_contained(run):
-                self._rehearsal = rehearse(self.scenario, self.policy, self.seed)
+            paced = self.moving and not self.pace.chosen
+            if paced and self.scenario.threshold and self.player.self_contained:
+                self._rehearsal = rehearse(self.scenario, self._policy, self.seed)
         elif self._rehearsal.story.ended:
             self.pace.length = self._rehearsal.steps
         elif self.pace.flat_out:
             self._rehearsal.stop()
         super().tick()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "hand_back" or (self.is_mounted and self.player.story.wheel is not None)
-
     def action_wheel(self) -> None:
         if task := self.dashboard.selected:
-            self.dashboard.select(None)
             self._intervene(WHEEL, task.name)
+            self.select(None)
         else:
-            self.action_select(0)
+            self.select(self.here)
             self.notify("Choose a task with ↑ ↓ or the mouse, then press w again.")
 
     def action_hand_back(self) -> None:
-        self._intervene(WHEEL, None)
+        if self.player.story.wheel:
+            self._intervene(WHEEL, None)
 
     def action_ask(self, setting: str) -> None:
-        def accept(answer: str) -> None:
-            self._intervene(
-                setting, getattr(AgendaSettings.parse({setting: answer or None}), setting)
-            )
+        async def accept(answer: str) -> None:
+            checked = AgendaSettings.parse({setting: answer or None})
+            self._intervene(setting, getattr(checked, setting))
 
         run = self.player.run
         value = getattr(run.session.settings if run else self.scenario.file.agenda, setting)
@@ -82,34 +90,48 @@ class LiveScreen(WatchScreen):
         self.app.push_screen(Question(f"Change {setting}", _HINTS[setting], shown, accept))
 
     def action_restart(self) -> None:
-        def accept(answer: str) -> None:
+        async def accept(answer: str) -> None:
             if not (answer.isdecimal() and len(answer) < 19):
                 raise AgendaSimError(f"should be a whole number from 0 up, found {answer!r}")
             self.seed = int(answer)
-            self._start(self.players())
+            self._start(self.playbacks())
 
         hint = "The seed of the new run. This one is lost unless you have saved it."
         self.app.push_screen(Question("Restart", hint, str(self.seed + 1), accept))
 
-    def _start(self, after: list[Player]) -> None:
-        scenario, policy, seed = self.scenario, self._given_policy, self.seed
+    def action_save(self) -> None:
+        async def accept(answer: str) -> None:
+            if not answer:
+                raise AgendaSimError("give the name of a new folder")
+            if (recorder := self.player.recorder) is None:
+                raise AgendaSimError("the run has not started, so there is nothing to save")
+            folder = Path(os.path.expanduser(answer))
+            await asyncio.wrap_future(self.player.order(lambda: recorder.save(folder)))
+            self.notify(f"Saved in {folder}", markup=False)
+
+        hint = "A new folder. Watch it with `agenda-sim tui`, or carry on with `agenda-sim resume`."
+        name = f"{self.scenario.name}-seed-{self.seed}"
+        self.app.push_screen(Question("Save a recording", hint, name, accept))
+
+    def _start(self, after: list[Playback]) -> None:
+        scenario, policy, seed, learner = self.scenario, self._given, self.seed, self.learner
 
         def make_run(listeners: Sequence[Listener], pacers: Sequence[Pacer]) -> Run:
-            return Run(scenario, policy, seed, listeners=listeners, pacers=pacers)
+            return Run(scenario, policy, seed, learner, listeners, pacers)
 
         self.scratch = self._rehearsal = None
         self.pace.length = scenario.file.agenda.budget_steps
-        self.watch_run(make_run, after)
-        self.refresh_bindings()
+        self.playback = self.player = Player(make_run, self.rested, record=True)
+        self.allow(0)
+        self.player.start(after)
 
     def _intervene(self, setting: str, value: float | str | None) -> None:
-        if self.player.over:
+        player = self.player
+
+        def order() -> None:
+            if player.run and not player.over:
+                player.run.session.intervene(setting, value)
+
+        if player.over:
             self.notify("The run is over. Press r to start another.", severity="warning")
-            return
-
-        def order(session: Session) -> None:
-            if not session.ending:
-                session.intervene(setting, value)
-                self.call_later(self.refresh_bindings)
-
-        self.player.order(order)
+        player.order(order)

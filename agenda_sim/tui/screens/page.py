@@ -4,17 +4,22 @@ from collections.abc import Iterator
 from functools import partial
 
 from textual.app import SystemCommand
-from textual.binding import Binding
+from textual.binding import ActiveBinding, Binding
 from textual.content import Content
 from textual.screen import Screen
 
 from .dialogs import Notice
 
+_WIDE = "wide"
 
-def key(keys: str, action: str, explanation: str, footer: str = "", shown: str = "") -> Binding:
-    """A key that the help and the palette explain. With a `footer` word, the footer has it too."""
+
+def key(keys: str, action: str, explanation: str, footer: str = "", wide: bool = False) -> Binding:
+    """A key that the help and the palette explain.
+
+    With a `footer` word the footer has it too: always, or only on a `wide` terminal.
+    """
     return Binding(
-        keys, action, footer, show=bool(footer), tooltip=explanation, key_display=shown or None
+        keys, action, footer, bool(footer), tooltip=explanation, id=_WIDE if wide else None
     )
 
 
@@ -31,17 +36,25 @@ class Page(Screen[None]):
 
     ABOUT = ""
     """How to read the screen, for its help page."""
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (116, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]
+
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """What the footer lists."""
+        bindings, wide = super().active_bindings, self.has_class("-wide")
+        return {name: each for name, each in bindings.items() if wide or each.binding.id != _WIDE}
+
+    def on_resize(self) -> None:
+        self.refresh_bindings()
 
     def keys(self) -> list[Binding]:
         return [binding for binding in self.BINDINGS if isinstance(binding, Binding)]
 
     def commands(self) -> Iterator[SystemCommand]:
         for binding in self.keys():
-            if self.check_action(binding.action, ()):
-                run = partial(self.run_action, binding.action)
-                yield SystemCommand(binding.tooltip, f"Key: {self._shown(binding)}", run)
+            run = partial(self.run_action, binding.action)
+            yield SystemCommand(binding.tooltip, f"Key: {self._shown(binding)}", run)
 
     def action_help(self) -> None:
         lines = [
@@ -58,6 +71,4 @@ class Page(Screen[None]):
             self.dismiss()
 
     def _shown(self, binding: Binding) -> str:
-        return self.app.get_key_display(
-            binding.with_key(binding.key.split(",")[0], binding.key_display)
-        )
+        return self.app.get_key_display(binding.with_key(binding.key.split(",")[0]))

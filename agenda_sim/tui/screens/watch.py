@@ -1,273 +1,213 @@
-"""Watching a run, live or recorded: the clock that paces it, and the keys that both kinds have."""
+"""Watching a run, live or recorded: the clock that paces it, and scratch beside it."""
 
 import math
 import time
 
-from textual.app import ComposeResult
 from textual.message import Message
-from textual.widgets import Footer
 
 from ...experiments.runner import Run
 from ...experiments.scenario import Scenario
+from ...learning.learner import LearnerFactory, Snapshot
 from ...learning.tally import NEVER
+from ...tasks.task import Task
 from ..headline import headline
 from ..pace import Pace
-from ..player import Player, RunMaker
-from ..rehearsal import self_contained
-from ..widgets.board import OVERLAYS
+from ..playback import Playback
+from ..player import Player
 from ..widgets.canvas import Span
-from ..widgets.dashboard import ZOOMS, Dashboard
-from ..widgets.diagram import TaskPicker
-from ..widgets.status import Status
 from ..wording import short
+from .dashboard import VIEW_KEYS, DashboardScreen
 from .dialogs import Notice
 from .generator import GeneratorScreen
-from .page import Page, key
+from .page import key
 from .play import PlayScreen
 
-_FRAME_SECONDS = 1 / 15
-_SLOW_FRAME_SECONDS = 0.3
-_FLAT_OUT_FRAME_SECONDS = 0.5
+_EPISODE_SECONDS = 1 / 15
+_PANEL_SECONDS = 0.3
+_FLAT_OUT_SECONDS = 0.6
 """Drawing holds the interpreter, so each frame costs the run time."""
-_QUIT_SECONDS = 0.2
+_QUIT_SECONDS = 0.15
 
-PACE_KEYS = [
+WATCH_KEYS = [
     key("space", "pause", "Pause, or carry on", "Pause"),
     key("full_stop", "step", "Take one step"),
     key("minus", "shift(False)", "Go slower", "Slower"),
     key("plus,equals_sign", "shift(True)", "Go faster", "Faster"),
-    key("f", "flat_out", "Go flat out, or back to the one-minute pace"),
-]
-VIEW_KEYS = [
-    key("down", "select(1)", "Select the next task, and inspect it", "Task", shown="↓"),
-    key("up", "select(-1)", "Select the previous task"),
-    key("m", "heat_map", "Show the tasks as a heat map, or as a graph", "Map"),
-    key("c", "colour", "Colour the tasks by steps spent, or by return"),
-    key("o", "overlay", "Overlay the greedy policy, the values, or nothing"),
+    key("f", "flat_out", "Go flat out, or back to the one-minute pace", "Flat out", wide=True),
+    *VIEW_KEYS,
     key("g", "generator", "Step through the curriculum generator"),
     key("p", "play", "Play the selected or current task yourself"),
-    *(
-        key(str(n), f"zoom('{name}')", f"Enlarge the {name} panel")
-        for n, name in enumerate(ZOOMS, 1)
-    ),
-    key("pagedown", "turn_log(3)", "Scroll the log to older decisions"),
-    key("pageup", "turn_log(-3)", "Scroll the log to newer decisions"),
 ]
 
 
-class WatchScreen(Page):
-    ABOUT = (
-        "An agent is choosing its own training tasks. Each mark of the graph is a task, and edges "
-        "join similar ones. The agent ◉ walks along them, trains where it stops, and takes what it "
-        "has learned to the next. Scratch is the same learner on the target ★ alone."
-    )
-
+class WatchScreen(DashboardScreen):
     class Rested(Message):
-        """The run is waiting. Its thread posts this."""
+        """A run is waiting. Its thread posts this."""
 
+    playback: Playback
+    """What the panels tell of."""
     player: Player
+    """What plays the episode. In a live run it is the same."""
 
-    def __init__(self, scenario: Scenario, policy: str, seed: int, length: int) -> None:
-        super().__init__()
-        self.scenario, self.policy, self.seed = scenario, policy, seed
-        self.pace = Pace(length)
+    def __init__(
+        self, scenario: Scenario, policy: str, seed: int, learner: LearnerFactory | None = None
+    ) -> None:
+        super().__init__(scenario)
+        self.policy, self.seed, self.learner = policy, seed, learner
+        self.pace = Pace(scenario.file.agenda.budget_steps)
         self.scratch: Player | None = None
-        self.status, self.dashboard = Status(), Dashboard(scenario)
         self._ticked = self._drawn = time.monotonic()
         self._drawn_steps = 0
         self._measured_speed = 0.0
-        self._told_error: str | None = None
+        self._blamed: Playback | None = None
 
-    def compose(self) -> ComposeResult:
-        yield self.status
-        yield self.dashboard
-        yield Footer(show_command_palette=False)
-
-    def on_mount(self) -> None:
-        self.set_interval(_FRAME_SECONDS, self.tick)
-        self.app.theme_changed_signal.subscribe(self, lambda _: self.redraw())
-
-    def on_unmount(self) -> None:
-        for player in self.players():
-            player.stop()
-        for player in self.players():
-            player.stop(_QUIT_SECONDS)
-
-    def players(self) -> list[Player]:
-        return [self.player, *filter(None, [self.scratch])]
-
-    def watch_run(self, make_run: RunMaker, after: list[Player], limit: int = 0) -> None:
-        """Show a new run, in place of the players `after`."""
-        for player in after:
-            player.stop()
-        self.player, self._told_error = Player(make_run, self._rested), None
-        self.player.allow(limit, self._overlay)
-        self.player.start(after)
+    @property
+    def here(self) -> Task:
+        return self.scenario.graph.task(self.playback.story.here or self.scenario.target)
 
     @property
     def moving(self) -> bool:
-        return not (self.pace.paused or self.player.over)
+        return not (self.pace.paused or self.playback.over)
 
-    def tick(self) -> None:
-        now, player = time.monotonic(), self.player
-        seconds, self._ticked = min(now - self._ticked, 1), now
-        self._keep_scratch_level()
-        if not self.moving:
-            return
-        steps = player.steps
-        if now - self._drawn >= (
-            _FLAT_OUT_FRAME_SECONDS if self.pace.flat_out else _SLOW_FRAME_SECONDS
-        ):
-            self._measured_speed = max(0, steps - self._drawn_steps) / (now - self._drawn)
-            self.redraw()
-            if not player.resting:
-                player.look(self._overlay)
-        elif not self.pace.flat_out:
-            self._show_episode()
-        if self.pace.flat_out:
-            player.allow(NEVER, self._overlay)
-        elif player.story.here and player.limit - steps <= self.pace.speed(steps):
-            player.allow(max(steps, player.limit) + self.pace.due(steps, seconds), self._overlay)
+    def playbacks(self) -> list[Playback]:
+        return [self.playback, self.player, *filter(None, [self.scratch])]
 
-    def redraw(self) -> None:
-        if not self.is_current:
-            return
-        story, scratch = self.player.story, self.scratch.story if self.scratch else None
-        self._drawn, self._drawn_steps = time.monotonic(), self.player.steps
-        title = f"{self.scenario.name} · {self.policy} · seed {self.seed}"
-        words = headline(self.scenario, story, scratch, self.status.palette)
-        self.status.show(title, words, self._state())
-        self.dashboard.show_progress(story, scratch, self.player.steps)
-        self._show_episode()
-        if self.player.error != self._told_error:
-            self._told_error = self.player.error
-            self.app.push_screen(Notice("The run stopped", self.player.error or ""))
+    def on_mount(self) -> None:
+        self.set_interval(_EPISODE_SECONDS, self.tick)
 
-    def on_screen_resume(self) -> None:
-        self.redraw()
+    def on_unmount(self) -> None:
+        for wait_seconds in (0, _QUIT_SECONDS):
+            for playback in set(self.playbacks()):
+                playback.stop(wait_seconds)
 
     def on_watch_screen_rested(self) -> None:
         self.redraw()
 
-    def on_task_picker_picked(self, picked: TaskPicker.Picked) -> None:
-        self.dashboard.select(picked.task)
-        self.redraw()
+    def rested(self) -> None:
+        if not self.moving:
+            self.post_message(self.Rested())
 
-    def hold(self, step: int) -> None:
+    def allow(self, step: int) -> None:
+        self.player.overlay = bool(self.dashboard.board.overlay)
+        self.player.allow(step)
+
+    def hold(self, step: int = 0) -> None:
         """Pause, at `step` if that is still ahead."""
         self.pace.paused = True
-        self.player.allow(step, self._overlay)
+        self.allow(max(step, self.playback.steps))
         self.redraw()
+
+    def tick(self) -> None:
+        now, steps, pace = time.monotonic(), self.playback.steps, self.pace
+        seconds, self._ticked = min(now - self._ticked, 1), now
+        self._keep_scratch_level()
+        if not self.moving and (self.player.resting or self.playback.error):
+            return
+        if now - self._drawn >= (_FLAT_OUT_SECONDS if pace.flat_out else _PANEL_SECONDS):
+            self._measured_speed = max(0, steps - self._drawn_steps) / (now - self._drawn)
+            self.redraw()
+            if not self.player.resting:
+                self.player.look()
+        elif not pace.flat_out and self.is_active:
+            self.dashboard.show_episode(self.playback.story, self.sight())
+        if not (self.moving and self.playback.story.here):
+            return
+        if pace.flat_out:
+            self.allow(NEVER)
+        elif self.playback.limit - steps <= pace.speed(steps):  # a slow learner builds up no debt
+            self.allow(max(steps, self.playback.limit) + pace.due(steps, seconds))
+
+    def redraw(self) -> None:
+        if not self.is_current:
+            return
+        playback, scratch = self.playback, self.scratch.story if self.scratch else None
+        self._drawn, self._drawn_steps = time.monotonic(), playback.steps
+        words = headline(self.scenario, playback, scratch, self.status.palette)
+        self.status.show(
+            f"{self.scenario.name} · {self.policy} · seed {self.seed}", words, self._state()
+        )
+        self.dashboard.show_progress(playback.story, scratch, playback.steps)
+        self.dashboard.show_episode(playback.story, self.sight())
+        if playback.error and playback is not self._blamed:
+            self._blamed = playback
+            self.app.push_screen(Notice("The run stopped", playback.error))
+
+    def sight(self) -> Snapshot | str:
+        return self.player.sight
 
     def action_pause(self) -> None:
         if self.pace.paused:
             self.pace.paused = False
             self.redraw()
         else:
-            self.hold(0)
+            self.hold()
 
     def action_step(self) -> None:
-        self.hold(max(self.player.steps, self.player.limit * self.pace.paused) + 1)
+        self.hold(max(self.playback.steps, self.playback.limit * self.pace.paused) + 1)
 
     def action_shift(self, faster: bool) -> None:
-        self.pace.shift(self.player.steps, faster)
-        self._repace()
+        self.pace.shift(self.playback.steps, faster)
+        self.allow(self.playback.steps)
+        self.redraw()
 
     def action_flat_out(self) -> None:
         self.pace.chosen = None if self.pace.flat_out and not self.pace.paused else math.inf
         self.pace.paused = False
-        self._repace()
-
-    def action_select(self, places: int) -> None:
-        graph, selected = self.scenario.graph, self.dashboard.selected
-        if selected:
-            self.dashboard.select(graph.tasks[(graph.index[selected] + places) % len(graph.tasks)])
-        else:
-            self.dashboard.select(graph.task(self.player.story.here or graph.target))
-        self.redraw()
-
-    def action_heat_map(self) -> None:
-        self.dashboard.toggle_class("-heat-map")
-        self.redraw()
-
-    def action_colour(self) -> None:
-        self.dashboard.by_steps ^= True
+        self.allow(self.playback.steps)
         self.redraw()
 
     def action_overlay(self) -> None:
-        board = self.dashboard.board
-        board.overlay = (board.overlay + 1) % len(OVERLAYS)
-        self.player.allow(self.player.limit, self._overlay)
-        self.redraw()
-
-    def action_zoom(self, panel: str) -> None:
-        self.dashboard.zoom(panel)
-
-    def action_turn_log(self, entries: int) -> None:
-        self.dashboard.why.turn(entries)
+        super().action_overlay()
+        self.allow(self.playback.limit)
 
     def action_generator(self) -> None:
-        self.hold(0)
+        self.hold()
         self.app.push_screen(GeneratorScreen(self.scenario))
 
     def action_play(self) -> None:
-        graph = self.scenario.graph
-        task = self.dashboard.selected or graph.task(self.player.story.here or graph.target)
-        self.hold(0)
-        self.app.push_screen(PlayScreen(self.scenario, task, self.seed))
-
-    def action_back(self) -> None:
-        if self.dashboard.selected:
-            self.dashboard.select(None)
-            self.redraw()
-        elif any(self.dashboard.has_class(f"-{name}") for name in ZOOMS):
-            self.dashboard.zoom(None)
-        else:
-            super().action_back()
-
-    @property
-    def _overlay(self) -> bool:
-        return bool(self.dashboard.board.overlay)
-
-    def _repace(self) -> None:
-        self.player.allow(NEVER * (self.pace.flat_out and self.moving), self._overlay)
-        self.redraw()
-
-    def _rested(self) -> None:
-        if not self.moving:
-            self.post_message(self.Rested())
+        self.hold()
+        self.app.push_screen(
+            PlayScreen(self.scenario, self.dashboard.selected or self.here, self.seed)
+        )
 
     def _keep_scratch_level(self) -> None:
         """Scratch keeps step where it cannot disturb the run. Otherwise it waits for the end."""
-        run, ended = self.player.run, self.player.story.ended
-        if run is None or self.policy == "scratch" or not self.player.steps:
-            return
-        if self.scratch is None and (ended or self_contained(run)):
-            scenario, seed = self.scenario, self.seed
+        player = self.player
+        if self.scratch is None:
+            if self.policy == "scratch" or not player.steps:
+                return
+            if not (player.self_contained or self.may_run_scratch_afterwards()):
+                return
+            scenario, seed, learner = self.scenario, self.seed, self.learner
             self.scratch = Player(
-                lambda listeners, pacers: Run(scenario, "scratch", seed, None, listeners, pacers),
-                self._rested,
+                lambda listeners, pacers: Run(
+                    scenario, "scratch", seed, learner, listeners, pacers
+                ),
+                self.rested,
             )
             self.scratch.start()
-        limit = NEVER if ended else 0 if self.pace.flat_out else self.player.steps
-        if self.scratch and self.scratch.limit != limit:
+        limit = NEVER if player.over else 0 if self.pace.flat_out else self.playback.steps
+        if self.scratch.limit != limit:
             self.scratch.allow(limit)
 
-    def _show_episode(self) -> None:
-        player = self.player
-        missing = "This learner does not show its episodes" if player.steps > 100 else ""
-        self.dashboard.show_episode(player.story, player.snapshot, missing)
+    def may_run_scratch_afterwards(self) -> bool:
+        return self.player.story.ended is not None
 
     def _state(self) -> list[Span]:
-        palette, pace, player = self.status.palette, self.pace, self.player
-        if player.over:
-            state = ("■ stopped", palette.bad) if player.error else ("■ finished", palette.good)
+        palette, pace, playback = self.status.palette, self.pace, self.playback
+        if playback.over:
+            finished = playback.story.ended
+            state = ("■ finished", palette.good) if finished else ("■ stopped", palette.bad)
         elif pace.paused:
             state = "‖ paused", f"bold {palette.target}"
         elif pace.flat_out:
             state = f"▶▶ flat out, {short(round(self._measured_speed))}/s", palette.good
         else:
-            speed = short(round(pace.speed(player.steps)))
+            speed = short(round(pace.speed(playback.steps)))
             state = f"▶ {speed}/s{'' if pace.chosen else ' auto'}", palette.good
         budget = short(self.scenario.file.agenda.budget_steps)
-        return [state, (f"  step {player.steps:,}", palette.text), (f" of {budget}", palette.muted)]
+        return [
+            state,
+            (f"  step {playback.steps:,}", palette.text),
+            (f" of {budget}", palette.muted),
+        ]

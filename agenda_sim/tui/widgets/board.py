@@ -1,5 +1,7 @@
 """A game's picture: enlarged if there is room, and scrolled to the agent if there is not."""
 
+import textwrap
+
 from textual.color import Color
 
 from ...learning.learner import Snapshot
@@ -25,12 +27,15 @@ class Board(Drawing):
 
     def show(self, snapshot: Snapshot | None, note: str = "") -> None:
         """`note` goes below the picture, or in its place."""
-        self._snapshot, self._note = snapshot, note
-        self.redraw()
+        if snapshot is not self._snapshot or note != self._note:
+            self._snapshot, self._note = snapshot, note
+            self.redraw()
 
     def draw(self, canvas: Canvas) -> None:
         if self._snapshot is None or not any(self._snapshot.picture.rows):
-            canvas.centre(canvas.height // 2, self._note, self.palette.muted)
+            lines = textwrap.wrap(self._note, canvas.width)
+            for y, line in enumerate(lines, max(0, canvas.height - len(lines)) // 2):
+                canvas.centre(y, line, self.palette.muted)
             return
         picture = self._snapshot.picture
         notes = [(note, self.palette.muted) for note in (self._note, picture.caption) if note]

@@ -24,6 +24,7 @@ class Dashboard(Container):
         super().__init__()
         self.scenario = scenario
         self.selected: Task | None = None
+        self.zoomed: str | None = None
         self.by_steps = False
         self.graph, self.heat_map = GraphView(), HeatMap(scenario.graph)
         self.board, self.inspector = Board("board"), Inspector()
@@ -39,15 +40,15 @@ class Dashboard(Container):
             yield Horizontal(self.training, self.target, id="curves")
             yield self.why
 
-    def show_episode(self, story: Story, snapshot: Snapshot | None, missing: str) -> None:
-        """`missing` says why, if there is no snapshot."""
+    def show_episode(self, story: Story, sight: Snapshot | str) -> None:
+        """`sight` is a snapshot, or the reason why there is none."""
         overlay = f" · {OVERLAYS[self.board.overlay]}" * bool(self.board.overlay)
         self.board.entitle(f"Now playing · {story.here}{overlay}" if story.here else "Now playing")
-        if snapshot:
-            earned = short(snapshot.episode_return)
-            self.board.show(snapshot, f"episode: step {snapshot.episode_steps:,}, return {earned}")
+        if isinstance(sight, str):
+            self.board.show(None, sight)
         else:
-            self.board.show(None, missing)
+            earned = short(sight.episode_return)
+            self.board.show(sight, f"episode: step {sight.episode_steps:,}, return {earned}")
 
     def show_progress(self, story: Story, scratch: Story | None, now: int) -> None:
         trail = [self.scenario.graph.task(name) for name in list(story.trail)]
@@ -63,10 +64,14 @@ class Dashboard(Container):
         self.selected = task
         self.set_class(task is not None, "-inspecting")
 
+    def toggle_heat_map(self) -> None:
+        self.toggle_class("-heat-map")
+
     def zoom(self, panel: str | None) -> None:
-        """Give one of `ZOOMS` the whole screen; or share it out again, if that one has it."""
+        """Give one of `ZOOMS` the whole screen, or share it out again."""
+        self.zoomed = panel
         for name in ZOOMS:
-            self.set_class(name == panel and not self.has_class(f"-{name}"), f"-{name}")
+            self.set_class(name == panel, f"-{name}")
 
     def _shading(self, story: Story, now: int) -> Shading:
         tasks = story.tasks.copy()

@@ -78,6 +78,7 @@ class Diagram(TaskPicker):
             [(column, row) for column in range(start, start + width)]
             for start, row in ((middle, y + 1), (middle, y - 1), (x + 2, y), (x - width - 1, y))
             if 0 <= start <= canvas.width - width and 0 <= row < rows
+            if row == y or self._nearest(start + width // 2, row) is task
             if all(
                 self.owners.get((column, row), task) is task
                 for column in range(start - 1, start + width + 1)
@@ -89,6 +90,12 @@ class Diagram(TaskPicker):
             return sum(0 if mark == " " else 1 if "⠀" <= mark <= "⣿" else 9 for mark in marks)
 
         return min(places, key=hidden, default=[])
+
+    def _nearest(self, x: int, y: int) -> Task | None:
+        """The task that a name here would seem to belong to, if that is clear."""
+        gaps = {task: math.hypot(x - at, 2 * (y - row)) for task, (at, row) in self.spots.items()}
+        first, *others = sorted(gaps, key=gaps.__getitem__)
+        return None if others and gaps[others[0]] < gaps[first] + 1 else first
 
     def _dots(self, canvas: Canvas, a: Task, b: Task) -> list[Spot]:
         if a not in self.spots or b not in self.spots:

@@ -11,7 +11,7 @@ from ...graph.task_graph import TaskGraph
 from ...tasks.task import Task
 from ..stages import DONE, GROUP, PHASES, PRUNE, Stage
 from ..wording import short
-from .canvas import Canvas, Drawing, Span
+from .canvas import Canvas, Drawing, Span, width_of
 from .diagram import Diagram
 from .graph_view import MAX_TASKS
 from .layout import Shape, place
@@ -33,7 +33,7 @@ class Candidates(Drawing):
         self._ranked = sorted(potentials, key=lambda task: (-potentials[task], task.name))
         self._floor = graph.settings.min_potential or 1e-3
         self._first = 0
-        self.entitle("Potential ν for the target")
+        self.entitle("Potential for the target")
 
     def show(self, stage: Stage) -> None:
         self._stage, edge, rows = stage, _newest(self._curriculum, stage), self._listed(stage)
@@ -52,7 +52,8 @@ class Candidates(Drawing):
         self._first = max(0, min(self._first, len(rows) - canvas.height))
         edge = _newest(curriculum, self._stage)
         names = min(
-            canvas.width // 2, max((len(task.name) for task in self._ranked), default=0) + 2
+            canvas.width - _NUMBER_WIDTH - 6,
+            max((len(task.name) for task in self._ranked), default=0) + 2,
         )
         for y, row in enumerate(rows[self._first : self._first + canvas.height]):
             if isinstance(row, str):
@@ -188,7 +189,9 @@ class Phases(Drawing):
                 spans.append((f"‹{name}›", f"bold {palette.paper} on {palette.curriculum}"))
             else:
                 spans.append((name, palette.text if phase < self.stage.phase else palette.muted))
-            spans.append((" " if canvas.width < 100 else "  ›  ", palette.faint))
+            spans.append((" › " if canvas.width < 100 else "  ›  ", palette.muted))
+        if width_of(spans[:-1]) > canvas.width:
+            spans = [(text.replace(" › ", " "), style) for text, style in spans]
         canvas.legend(0, [spans[:-1]])
         for y, line in enumerate(textwrap.wrap(self.stage.says, canvas.width), 1):
             canvas.centre(y, line, f"bold {palette.text}")
