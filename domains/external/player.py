@@ -1,5 +1,7 @@
 """One environment in play: the Python side of the callbacks."""
 
+import functools
+import logging
 import weakref
 from collections.abc import Callable
 from math import isfinite
@@ -13,8 +15,8 @@ from agenda_sim.tasks.rules import CUT, GOING, LOST, WON, State
 from agenda_sim.tasks.user_code import describe
 
 from .environment import is_win
-from .rules import BEGUN, KEY, OUTCOME, STATE_SIZE, Callbacks
-from .spaces import Env, key_function
+from .rules import BEGUN, KEY, OUTCOME, REAL_VALUED, STATE_SIZE, Callbacks
+from .spaces import Env, has_fractions, key_function
 
 _players: dict[int, "Player"] = {}
 """By the address of their state."""
@@ -63,6 +65,7 @@ def _reset(address: int, seed: int) -> float:
             player.env = player.make()
             player.first_action = int(player.env.action_space.start)
             player.see(player.env.reset(seed=seed)[0])
+            player.numbers[REAL_VALUED] = has_fractions(player.observation)
         else:
             player.see(player.env.reset()[0])
     except Exception as error:
@@ -101,4 +104,13 @@ def _observe(address: int, room: int) -> float:
     return float(len(features))
 
 
-CALLBACKS = Callbacks(id(_reset), id(_step), id(_observe))
+@functools.cache
+def _warn(*_: int) -> float:
+    logging.getLogger(__name__).warning(
+        "The observations are real numbers, and a table learns only from exact repeats. If they "
+        'vary smoothly, set learner.values to "rbf" or "linear", or use a deep learner.'
+    )
+    return 0.0
+
+
+CALLBACKS = Callbacks(id(_reset), id(_step), id(_observe), id(_warn))

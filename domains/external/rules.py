@@ -15,7 +15,7 @@ from agenda_sim.tasks import rules
 from agenda_sim.tasks.rules import State, Vector
 from agenda_sim.tasks.streams import Stream, below
 
-BEGUN, KEY, OUTCOME, STATE_SIZE = range(4)
+BEGUN, KEY, OUTCOME, REAL_VALUED, STATE_SIZE = range(5)
 """The numbers of a state. Features follow them, as the bits of floats."""
 
 
@@ -25,6 +25,7 @@ class Callbacks(NamedTuple):
     reset: int
     step: int
     observe: int
+    warn: int
 
 
 @intrinsic
@@ -62,6 +63,9 @@ def step(world: Callbacks, state: State, action: int, chance: Stream) -> tuple[f
 
 @rules.key.register
 def key(world: Callbacks, state: State) -> int:
+    if state[REAL_VALUED]:  # only a table asks for keys
+        state[REAL_VALUED] = 0
+        _call_python(world.warn, 0, 0)
     return state[KEY]
 
 

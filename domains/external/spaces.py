@@ -28,6 +28,11 @@ def key_function(space: spaces.Space[Any]) -> Callable[[Any], int]:
     return int if isinstance(space, spaces.Discrete) else _digest
 
 
+def has_fractions(observation: Any) -> bool:
+    reals = isinstance(observation, np.ndarray) and observation.dtype.kind == "f"
+    return reals and bool((observation != observation.round()).any())
+
+
 def _digest(observation: Any) -> int:
     digest = hashlib.blake2b(_as_bytes(observation), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)

@@ -63,7 +63,8 @@ class Coach:
         with self._lock:
             session = self._run.session
             session.settings = session.settings.model_copy(update={"budget_steps": session.steps})
-            while not self.done:
+            self._learner.closed = True
+            if not self.done:
                 self._play.resume()
 
     def __enter__(self) -> Self:

@@ -25,6 +25,7 @@ class OutsideLearner:
         self, domain: Domain, act: Callable[[Any], Any] | None, wait: Callable[[], None]
     ) -> None:
         self.task = TARGET
+        self.closed = False
         self.waiting: dict[str, deque[Episode]] = defaultdict(deque)
         self._domain = domain
         self._act = act
@@ -34,10 +35,12 @@ class OutsideLearner:
         self.task = task.name
 
     def train(self, tally: Tally, steps: int) -> None:
-        if not self.waiting[self.task]:
-            self._wait()
-        if self.waiting[self.task]:
-            _count(self.waiting[self.task].popleft(), tally)
+        before, episodes = tally.steps, self.waiting[self.task]
+        while tally.steps == before and not self.closed:
+            if episodes:
+                _count(episodes.popleft(), tally)
+            else:
+                self._wait()
 
     def evaluate(self, task: Task, episodes: int, seed: int) -> Evaluation:
         if self._act is None:
