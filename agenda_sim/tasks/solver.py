@@ -20,7 +20,7 @@ MAX_STATES = 1_500_000
 MAX_BYTES = 400_000_000
 MAX_EXPANSIONS = 4 * MAX_STATES
 
-_QUICK_STATES = 20_000
+_QUICK_STATES = 50_000
 _NODE = np.dtype([("key", "i8"), ("best", "f8"), ("depth", "i8")])
 
 
@@ -57,15 +57,14 @@ def optimal_return(game: Game, win_reward: float) -> float:
     return solution.best_return
 
 
-def check_winnable(game: Game, win_reward: float, states: int = 10 * _QUICK_STATES) -> None:
-    """Raise if a search of at most so many `states` proves that the game cannot be won."""
-    solution = _solve(game, win_reward, states, linger=False)
-    if solution.finished and not solution.winnable:
-        raise AgendaSimError(f"the map is unsolvable: no way to win within {game.step_cap} steps")
+def proves_unwinnable(game: Game, win_reward: float) -> bool:
+    """Whether a quick search shows that the game cannot be won."""
+    solution = _solve(game, win_reward, _QUICK_STATES, linger=False)
+    return solution.finished and not solution.winnable
 
 
 def _solve(game: Game, win_reward: float, limit: int, linger: bool) -> Solution:
-    for states in (_QUICK_STATES, limit):  # most tasks are small, and large arrays cost time
+    for states in sorted({_QUICK_STATES, limit}):  # most tasks are small, and large arrays cost time
         room = min(states, MAX_BYTES // (8 * game.state_size))
         search = _Search(
             np.zeros(1 << (2 * room).bit_length(), np.int32),

@@ -37,7 +37,15 @@ class BlockDudeDomain(Domain):
     features = BlockDudeFeatures
     options = BlockDudeOptions
     self_contained = True
-    defaults: ClassVar = {"sources": {"streak_episodes": 1}}
+    defaults: ClassVar = {
+        "policies": {
+            "auto": {
+                "derive": True,
+                "learner": {"transfer": "optimistic"},
+                "sources": {"stop": "mastered", "streak_episodes": 3, "cap_steps": 10_000_000},
+            }
+        },
+    }
 
     def describe(self, features: BlockDudeFeatures) -> Descriptor:
         descriptor = super().describe(features)
@@ -69,7 +77,8 @@ class BlockDudeDomain(Domain):
 
     def simplify(self, target: Task) -> Iterable[Task]:
         for distance, crop in crops(self.build(target).grid):
-            yield self.map_task(f"near-{distance}", grid_text(crop))
+            if not BlockDude(crop).is_hopeless():
+                yield self.map_task(f"near-{distance}", grid_text(crop))
 
 
 def _corridor(descriptor: Any) -> tuple[int, int, int, list[int]]:

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from agenda_sim.errors import AgendaSimError
 from agenda_sim.tasks import solver
 from agenda_sim.tasks.game import Game
 from agenda_sim.tasks.maps import MAX_SIDE, Grid, find_one, grid_text, parse_grid
@@ -91,7 +92,11 @@ class BlockDude(Game):
         return solver.optimal_return(self, rules.EXIT_REWARD)
 
     def check_solvable(self) -> None:
-        solver.check_winnable(self, rules.EXIT_REWARD)
+        if self.is_hopeless():
+            raise AgendaSimError(f"the map is unsolvable: no way to the exit in {STEP_CAP} steps")
+
+    def is_hopeless(self) -> bool:
+        return solver.proves_unwinnable(self, rules.EXIT_REWARD)
 
     def _lying_blocks(self, state: State) -> State:
         octets = state[BLOCK_BITS : self.state_size].astype("<i8").view(np.uint8)

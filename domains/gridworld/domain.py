@@ -26,7 +26,15 @@ class GridworldFeatures(Features):
 class GridworldDomain(Domain):
     features = GridworldFeatures
     self_contained = True
-    defaults: ClassVar = {}
+    defaults: ClassVar = {
+        "policies": {
+            "auto": {
+                "derive": True,
+                "learner": {"transfer": "optimistic"},
+                "sources": {"stop": "mastered", "streak_episodes": 2, "cap_steps": 10_000_000},
+            }
+        },
+    }
 
     def describe(self, features: GridworldFeatures) -> Descriptor:
         descriptor: Any = super().describe(features)
