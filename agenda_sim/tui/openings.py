@@ -29,7 +29,9 @@ def live(
     from ..experiments.scenario import load_scenario
     from .screens.live import LiveScreen
 
-    return partial(LiveScreen, warmed(load_scenario(source, overrides)), policy, seed, learner)
+    return partial(
+        LiveScreen, warmed(load_scenario(source, overrides), policy), policy, seed, learner
+    )
 
 
 def recorded(folder: str, trust: bool = False) -> Callable[[], Page]:

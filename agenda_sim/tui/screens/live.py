@@ -45,9 +45,9 @@ class LiveScreen(WatchScreen):
         seed: int | None = None,
         learner: LearnerFactory | None = None,
     ) -> None:
-        self._given, self._policy = policy, policy or scenario.file.agenda.policy
-        name = getattr(self._policy, "__name__", str(self._policy))
-        super().__init__(scenario, name, scenario.file.seed if seed is None else seed, learner)
+        seed = scenario.file.seed if seed is None else seed
+        super().__init__(scenario, policy or scenario.file.agenda.policy, seed, learner)
+        self._given = policy
         self._rehearsal: Player | None = None
 
     def on_mount(self) -> None:
@@ -60,7 +60,7 @@ class LiveScreen(WatchScreen):
         if self._rehearsal is None:
             paced = self.moving and not self.pace.chosen
             if paced and self.scenario.threshold and self.player.self_contained:
-                self._rehearsal = rehearse(self.scenario, self._policy, self.seed)
+                self._rehearsal = rehearse(self.source, self.policy, self.seed)
         elif self._rehearsal.story.ended:
             self.pace.length = self._rehearsal.steps
         elif self.pace.flat_out:
@@ -114,13 +114,13 @@ class LiveScreen(WatchScreen):
         self.app.push_screen(Question("Save a recording", hint, name, accept))
 
     def _start(self, after: list[Playback]) -> None:
-        scenario, policy, seed, learner = self.scenario, self._given, self.seed, self.learner
+        scenario, policy, seed, learner = self.source, self._given, self.seed, self.learner
 
         def make_run(listeners: Sequence[Listener], pacers: Sequence[Pacer]) -> Run:
             return Run(scenario, policy, seed, learner, listeners, pacers)
 
         self.scratch = self._rehearsal = None
-        self.pace.length = scenario.file.agenda.budget_steps
+        self.pace.length = self.scenario.file.agenda.budget_steps
         self.playback = self.player = Player(make_run, self.rested, record=True)
         self.allow(0)
         self.player.start(after)

@@ -20,8 +20,8 @@ _SEEKS = 20
 
 class RecordedScreen(WatchScreen):
     BINDINGS = [
-        key("left", "skip(-1)", "Seek back by a twentieth", "Back"),
-        key("right", "skip(1)", "Seek on by a twentieth", "On"),
+        key("left", "skip(-1)", "Seek back by a twentieth"),
+        key("right", "skip(1)", "Seek on by a twentieth", "Seek"),
         key("left_square_bracket", "switch(False)", "Jump to the previous task switch"),
         key("right_square_bracket", "switch(True)", "Jump to the next task switch", "Switch"),
         key("home", f"skip(-{_SEEKS})", "Go to the start"),

@@ -5,12 +5,14 @@ import time
 
 from textual.message import Message
 
+from ...engine.agenda import Policy
 from ...experiments.runner import Run
 from ...experiments.scenario import Scenario
 from ...learning.learner import LearnerFactory, Snapshot
 from ...learning.tally import NEVER
 from ...tasks.task import Task
 from ..headline import headline
+from ..loading import as_played
 from ..pace import Pace
 from ..playback import Playback
 from ..player import Player
@@ -50,11 +52,17 @@ class WatchScreen(DashboardScreen):
     """What plays the episode. In a live run it is the same."""
 
     def __init__(
-        self, scenario: Scenario, policy: str, seed: int, learner: LearnerFactory | None = None
+        self,
+        scenario: Scenario,
+        policy: Policy | str,
+        seed: int,
+        learner: LearnerFactory | None = None,
     ) -> None:
-        super().__init__(scenario)
+        super().__init__(as_played(scenario, policy))
+        self.source = scenario
+        """Before any policy's own table is laid over it."""
         self.policy, self.seed, self.learner = policy, seed, learner
-        self.pace = Pace(scenario.file.agenda.budget_steps)
+        self.pace = Pace(self.scenario.file.agenda.budget_steps)
         self.scratch: Player | None = None
         self._ticked = self._drawn = time.monotonic()
         self._drawn_steps = 0
@@ -123,8 +131,9 @@ class WatchScreen(DashboardScreen):
         playback, scratch = self.playback, self.scratch.story if self.scratch else None
         self._drawn, self._drawn_steps = time.monotonic(), playback.steps
         words = headline(self.scenario, playback, scratch, self.status.palette)
+        policy = getattr(self.policy, "__name__", self.policy)
         self.status.show(
-            f"{self.scenario.name} · {self.policy} · seed {self.seed}", words, self._state()
+            f"{self.scenario.name} · {policy} · seed {self.seed}", words, self._state()
         )
         self.dashboard.show_progress(playback.story, scratch, playback.steps)
         self.dashboard.show_episode(playback.story, self.sight())
@@ -178,7 +187,7 @@ class WatchScreen(DashboardScreen):
                 return
             if not (player.self_contained or self.may_run_scratch_afterwards()):
                 return
-            scenario, seed, learner = self.scenario, self.seed, self.learner
+            scenario, seed, learner = self.source, self.seed, self.learner
             self.scratch = Player(
                 lambda listeners, pacers: Run(
                     scenario, "scratch", seed, learner, listeners, pacers

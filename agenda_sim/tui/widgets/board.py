@@ -8,12 +8,13 @@ from ...learning.learner import Snapshot
 from ...tasks.picture import Picture, Tile
 from ..wording import short
 from .canvas import Canvas, Drawing, Span
+from .sprites import enlarged
 
 OVERLAYS = ("no overlay", "greedy policy", "values")
 
-_MAX_SCALE = 3
-_TEXTURES = "█▓▒░"
-_ROWS_FOR_LEGEND = 12
+_MAX_SCALE = 4
+_ROWS_FOR_LEGEND = 16
+"""A picture that scrolls gives up a row for its legend only if it has this many."""
 
 
 class Board(Drawing):
@@ -41,7 +42,7 @@ class Board(Drawing):
         notes = [(note, self.palette.muted) for note in (self._note, picture.caption) if note]
         room = canvas.height - bool(notes)
         canvas.legend(room, [[note] for note in notes])
-        if room > len(picture.rows) or room >= len(picture.rows) / 2 >= _ROWS_FOR_LEGEND:
+        if room > len(picture.rows) or len(picture.rows) > room >= _ROWS_FOR_LEGEND:
             room -= 1
             canvas.legend(room, self._legend(self._snapshot))
         self._draw_tiles(canvas, self._overlaid(self._snapshot), picture.focus, room)
@@ -50,7 +51,10 @@ class Board(Drawing):
         self, canvas: Canvas, rows: list[list[Tile]], focus: tuple[int, int], room: int
     ) -> None:
         height, width = len(rows), max(map(len, rows))
-        scale = max(1, min(_MAX_SCALE, room // height, canvas.width // (2 * width)))
+        is_text = not any(tile.label for row in rows for tile in row)
+        scale = max(
+            1, min(1 if is_text else _MAX_SCALE, room // height, canvas.width // (2 * width))
+        )
         tall, wide = min(height, room // scale), min(width, canvas.width // (2 * scale))
         top = _scrolled(self._corner[0], focus[0], tall, height)
         left = _scrolled(self._corner[1], focus[1], wide, width)
@@ -59,7 +63,7 @@ class Board(Drawing):
         for r, row in enumerate(rows[top : top + tall]):
             for c, tile in enumerate(row[left : left + wide]):
                 style = _style_of(tile)
-                for line, text in enumerate(_enlarged(tile.glyph, scale)):
+                for line, text in enumerate(enlarged(tile.glyph, scale)):
                     canvas.write(x0 + 2 * scale * c, y0 + scale * r + line, text, style)
         right, middle = min(x0 + 2 * scale * wide, canvas.width - 1), y0 + scale * tall // 2
         for hidden, x, y, arrow in (
@@ -112,14 +116,6 @@ def _value_range(snapshot: Snapshot) -> tuple[float, float]:
 
 def _style_of(tile: Tile) -> str:
     return (tile.colour or "") + (f" on {tile.background}" if tile.background else "")
-
-
-def _enlarged(glyph: str, scale: int) -> list[str]:
-    """A texture fills the larger cell, and any other glyph stands in its middle."""
-    if not glyph.strip(_TEXTURES):
-        return [glyph * scale] * scale
-    margin = " " * (scale - 1)
-    return [margin + (glyph if y == scale // 2 else "  ") + margin for y in range(scale)]
 
 
 def _scrolled(first: int, focus: int, shown: int, total: int) -> int:

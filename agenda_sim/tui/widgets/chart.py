@@ -80,7 +80,7 @@ class Chart(Drawing):
         canvas.write(_AXIS - 1, rows, "└" + "─" * columns, palette.faint)
         for x in {step * (columns - 1) // last for step in self.plot.switches}:
             canvas.write(_AXIS + x, rows, "┴", palette.trail)
-        reach = f"{short(last)} steps"
+        reach = short(last) + " steps" * (canvas.width > 30)
         end = canvas.width - len(reach)
         canvas.write(end, rows + 1, reach, palette.muted)
         keys: list[Span] = [(s.name, s.colour) for s in reversed(self.plot.series) if s.name]
@@ -88,7 +88,7 @@ class Chart(Drawing):
         keys += [("╌ threshold", palette.good)] * (self.plot.threshold is not None)
         x = 0
         for text, style in keys:
-            if x + len(text) < end:
+            if x + len(text) <= end - 1:
                 x = canvas.write(x, rows + 1, text, style) + 2
 
 
@@ -116,4 +116,4 @@ def _span(curves: list[NDArray[np.float64]], threshold: float | None) -> tuple[f
     ends += [float(values.max()) for values in curves] + [float(values[-1]) for values in curves]
     ends += [] if threshold is None else [threshold]
     low, high = min(ends), max(ends)
-    return (low, high) if low < high else (low - 1, high + 1)
+    return (low, high) if low < high else (low - (abs(low) / 10 or 1), high + (abs(low) / 10 or 1))

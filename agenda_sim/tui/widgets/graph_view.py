@@ -18,7 +18,7 @@ NEIGHBOURHOOD = 20
 
 _CELLS_AN_EDGE = 12
 """With less room than this, only the curriculum's edges and those of one task are drawn."""
-_NAMES_SHARE = 0.13
+_NAMES_SHARE = 0.16
 """The most of the panel that names may cover."""
 
 
@@ -71,11 +71,9 @@ class GraphView(Diagram):
             if task in self.spots and task not in names:
                 shapes[task], names[task] = mark or shapes[task], name
         room = _NAMES_SHARE * canvas.width * canvas.height
-        for task in [
-            *reversed(marks.trail),
-            *(task for edge in near for task in edge),
-            *self.spots,
-        ]:
+        wanted = [*reversed(marks.trail), *(task for edge in near for task in edge)]
+        wanted += self.spots if sum(len(task.name) for task in self.spots) < room else []
+        for task in wanted:
             if task in self.spots and task not in names and (room := room - len(task.name)) > 0:
                 tried = task.name in marks.shading.values
                 names[task] = task.name, palette.text if tried else palette.muted
@@ -116,7 +114,7 @@ class GraphView(Diagram):
             self._advice = [edge for edge in both_ways if dag.has_edge(*edge)]
         if self._arranged_for != (canvas.width, canvas.height):
             self._arranged_for = width, height = canvas.width, canvas.height
-            side, top = width // 12, height // 12
+            side, top = width // 12, height // 9
             self.settle(place(self._shape, side, top, width - 2 * side, height - 1 - 2 * top))
 
 

@@ -64,7 +64,7 @@ def route(start: Spot, end: Spot, obstacles: Sequence[Spot], size: Spot) -> list
     across = np.array([a[1] - b[1], b[0] - a[0]]) / (np.hypot(*(b - a)) or 1)
     swing = _BENDS[:, None, None] * 4 * _ALONG * (1 - _ALONG) * across
     curves = a + _ALONG * (b - a) + swing
-    cost = 0.02 * np.abs(_BENDS) + ((curves < 0) | (curves >= np.multiply(size, (2, 4)))).sum(
+    cost = 0.06 * np.abs(_BENDS) + ((curves < 0) | (curves >= np.multiply(size, (2, 4)))).sum(
         (1, 2)
     )
     if others := [spot for spot in obstacles if spot not in (start, end)]:
