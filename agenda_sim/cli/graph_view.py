@@ -1,6 +1,4 @@
-"""A scenario's task graph and curriculum, for people and as JSON."""
-
-from typing import Any
+"""A scenario's task graph and curriculum, for people."""
 
 from rich.text import Text
 from rich.tree import Tree
@@ -11,26 +9,6 @@ from ..tasks.task import Task
 from .output import out, table
 
 _TASKS_DRAWN = 60
-
-
-def graph_json(scenario: Scenario) -> dict[str, Any]:
-    graph = scenario.graph
-    curriculum = graph.curriculum if graph.has_curriculum else Curriculum(graph.target, [])
-    return {
-        "target": graph.target.name,
-        "tasks": {
-            task.name: {
-                "descriptor": dict(task.descriptor),
-                "states": task.factors and task.states,
-                "potential": curriculum.potentials.get(task),
-            }
-            for task in graph.tasks
-        },
-        "edges": [[a.name, b.name] for a, b in graph.graph.edges],
-        "curriculum": [[edge.source.name, edge.destination.name] for edge in curriculum.edges],
-        "groups": [[task.name for task in group] for group in curriculum.groups],
-        "skipped": dict(scenario.skipped),
-    }
 
 
 def show_graph(scenario: Scenario, why: bool) -> None:

@@ -2,6 +2,7 @@ from typing import Annotated
 
 import typer
 
+from ...errors import AgendaSimError, match_name
 from ..options import Assignments, Json, ScenarioName, open_scenario
 
 
@@ -10,15 +11,29 @@ def command(
     why: Annotated[
         bool, typer.Option("--why", help="Say why each task is kept or pruned.")
     ] = False,
+    policy: Annotated[
+        str | None,
+        typer.Option(help="As this built-in policy has it; left out, the scenario's own policy."),
+    ] = None,
     assignments: Assignments = None,
     as_json: Json = False,
+    graphml: Annotated[bool, typer.Option("--graphml", help="Print it as GraphML.")] = False,
+    dot: Annotated[bool, typer.Option("--dot", help="Print it in Graphviz's DOT.")] = False,
 ) -> None:
     """Show the task graph and its curriculum."""
-    from ..graph_view import graph_json, show_graph
+    from ...experiments.graph_export import graph_data, to_dot, to_graphml
+    from ...experiments.policy_catalog import builtin_policies
+    from ..graph_view import show_graph
     from ..output import print_json
 
+    if as_json + graphml + dot > 1:
+        raise AgendaSimError("choose one of --json, --graphml and --dot")
     loaded = open_scenario(scenario, assignments)
+    name = match_name("policy", policy.replace("_", "-"), builtin_policies()) if policy else None
+    loaded = loaded.for_policy(name or loaded.file.agenda.policy)
     if as_json:
-        print_json(graph_json(loaded))
+        print_json(graph_data(loaded))
+    elif graphml or dot:
+        typer.echo((to_graphml(loaded) if graphml else to_dot(loaded)).encode())
     else:
         show_graph(loaded, why)
