@@ -9,7 +9,7 @@ from typing import Any
 
 from ...engine.agenda import Policy
 from ...errors import AgendaSimError
-from ..policy_catalog import builtin_policies
+from ..schema import builtin_name
 
 Overrides = Mapping[str, Any]
 Grid = Mapping[str, Iterable[Any]]
@@ -113,8 +113,7 @@ def _named(arm: ArmLike) -> Arm:
     arm = arm if isinstance(arm, Arm) else Arm(arm)
     policy = arm.policy
     if isinstance(policy, str):
-        spelled = policy.strip().lower().replace("_", "-")
-        name = policy = spelled if spelled in builtin_policies() else policy
+        name = policy = builtin_name(policy) or policy
     elif callable(policy):
         name = getattr(policy, "__name__", type(policy).__name__)
     else:

@@ -2,59 +2,57 @@
 
 import ctypes
 import functools
-import hashlib
 import json
 import pickle
 import threading
-import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ...engine.agenda import Agenda
-from ...errors import AgendaSimError
+from ...tasks.user_code import describe
 from ..runner import Run
 from ..scenario import Scenario
-from .arms import Overrides
+from .arms import Arm
 from .outcome import CriticalPath, Outcome, failed, finished
 from .parcels import Parcel
 
 CELLS_AT_ONCE = 32
 
-_PACKAGE = str(Path(__file__).parents[2])
 _SAME_OPTIMUM = "learner.", "sources.", "curriculum.", "evaluation.", "agenda."
 
 
 class Cell(NamedTuple):
     """It is all plain data, so it is cheap to send, and a worker builds its scenario only once."""
 
+    key: str
+    """Equal for two cells only if a seed gives the same run in both."""
     scenario: Parcel
     overrides: str
+    builtin: str
+    """The policy's name if it is a built-in one, as a scenario may have a table for it."""
     policy: Parcel
     learner: Parcel
-
-    @property
-    def key(self) -> str:
-        """Equal for two cells only if a seed gives the same run in both."""
-        parts = self.scenario.fingerprint, self.policy.fingerprint, self.learner.fingerprint
-        return hashlib.sha256(repr((*parts, self.overrides)).encode()).hexdigest()[:16]
 
 
 class _Overrun(BaseException):
     """Unwinds a policy that is out of time, even through its `except Exception`."""
 
 
-def vary(scenario: Scenario, overrides: Overrides) -> Scenario:
-    """`scenario.overridden`, without solving the target again where that cannot have changed."""
+def vary(scenario: Scenario, arm: Arm) -> Scenario:
+    """The scenario as `arm` plays it. The target is solved again only if it may have changed."""
+    overrides = arm.overrides
     if overrides and scenario.threshold and all(k.startswith(_SAME_OPTIMUM) for k in overrides):
         overrides = {"agenda.threshold": scenario.threshold.mean_return, **overrides}
-    return scenario.overridden(overrides)
+    varied = scenario.overridden(overrides)
+    return varied.for_policy(arm.policy) if isinstance(arm.policy, str) else varied
 
 
 def play(cell: Cell, seed: int, detailed: bool, limit_seconds: float | None) -> Outcome:
-    scenario = _ready(cell.scenario, cell.overrides, cell.learner)
+    scenario = _ready(cell)
 
     def attempt() -> Outcome:
         try:
@@ -62,12 +60,11 @@ def play(cell: Cell, seed: int, detailed: bool, limit_seconds: float | None) -> 
             run = Run(scenario, cell.policy.open(), seed, cell.learner.open(), listeners=[path])
             return finished(run.play(), path, detailed)
         except (Exception, SystemExit) as error:
-            return failed(scenario, seed, _explain(error))
+            return failed(scenario, seed, describe(error))
 
-    if limit_seconds is None:
-        return attempt()
-    late = f"overran the time limit of {limit_seconds:g} s"
-    return _within(limit_seconds, attempt) or failed(scenario, seed, late)
+    outcome = attempt() if limit_seconds is None else _within(limit_seconds, attempt)
+    outcome = outcome or failed(scenario, seed, f"overran the time limit of {limit_seconds} s")
+    return replace(outcome, cell=cell.key)
 
 
 def warm_up(scenario: Scenario, learner: Parcel) -> None:
@@ -88,9 +85,9 @@ def _base(scenario: Parcel) -> Scenario:
 
 
 @functools.lru_cache(2 * CELLS_AT_ONCE)
-def _ready(base: Parcel, overrides: str, learner: Parcel) -> Scenario:
-    scenario = vary(_base(base), json.loads(overrides))
-    warm_up(scenario, learner)
+def _ready(cell: Cell) -> Scenario:
+    scenario = vary(_base(cell.scenario), Arm(cell.builtin, overrides=json.loads(cell.overrides)))
+    warm_up(scenario, cell.learner)
     return scenario
 
 
@@ -112,13 +109,3 @@ def _within(seconds: float, attempt: Callable[[], Outcome]) -> Outcome | None:
         if not answer.done():
             stop = ctypes.pythonapi.PyThreadState_SetAsyncExc
             stop(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_Overrun))
-
-
-def _explain(error: BaseException) -> str:
-    """The error, and the last line of the user's own code that it passed through."""
-    text = str(error) if isinstance(error, AgendaSimError) else f"{type(error).__name__}: {error}"
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [
-        f for f in frames if not f.filename.startswith(_PACKAGE) and "-packages" not in f.filename
-    ]
-    return f"{text} ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else text

@@ -1,26 +1,26 @@
 """Comparing policies: line up the arms, tune each, and measure all on the same seeds."""
 
-import json
 import os
-import pickle
-import uuid
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
-from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...errors import AgendaSimError
-from ...learning.learner import LearnerFactory
 from ..runner import resolve_policy
 from ..scenario import Scenario, ScenarioLike, load_scenario
+from ..schema import builtin_name
+from ..user_learner import LearnerLike
+from .archive import Archive, continued
 from .arms import Arm, ArmLike, Grid, Overrides, axes, line_up, numbered, trials
-from .cell import Cell, vary, warm_up
+from .cell import vary, warm_up
 from .comparison import Comparison, Design, Tuned
 from .journal import Journal
 from .outcome import Outcome
-from .parcels import Parcel, pack
+from .packing import Packer, digest
 from .workers import MAX_RUNS, Workers, hire
 
 SEEDS = 100
@@ -40,7 +40,7 @@ def compare(
     first_seed: int = FIRST_SEED,
     baseline: ArmLike = "scratch",
     overrides: Overrides | None = None,
-    learner: LearnerFactory | None = None,
+    learner: LearnerLike | None = None,
     sweep: Grid | None = None,
     tune: Grid | None = None,
     tune_trials: int | None = None,
@@ -66,7 +66,7 @@ def compare(
         raise AgendaSimError(f"the time limit should be above 0, found {time_limit_seconds!r}")
     scenarios = _load(scenario, overrides)
     if policies is None:
-        policies = _own_policy(scenarios[0])
+        policies = list({arm.name: arm for arm in map(_own_policy, scenarios)}.values())
     listed = (
         [policies] if isinstance(policies, str) or not isinstance(policies, Iterable) else policies
     )
@@ -80,50 +80,37 @@ def compare(
         raise AgendaSimError(f"that is {runs:,} runs; the limit is {MAX_RUNS:,}")
     _check_settings(arms, grid, [*scenarios, *practice])
 
-    cells = _Cells([*scenarios, *practice], arms, learner)
-    journal = Journal()
-    with hire(journal, jobs, cluster, time_limit_seconds) as workers:
-        warm_up(scenarios[0], cells.learner)  # or else every worker would compile
-        tuned = _tune(workers, cells, arms, tried, practice, range(tune_seeds)) if grid else {}
+    packer = Packer([*scenarios, *practice], arms, learner)
+    named = dict(zip(numbered(each.name for each in scenarios), scenarios, strict=True))
+    search = [packer.cell(each, arms[0]).key for each in practice], tune_seeds
+    asked = [
+        digest(packer.cell(each, arm).key, grid and (tried[arm.name], search))
+        for each in scenarios
+        for arm in arms
+    ]
+    kept = nullcontext(Journal()) if out is None else continued(Path(out).expanduser(), asked)
+    with kept as journal, hire(journal, jobs, cluster, time_limit_seconds) as workers:
+        warm_up(scenarios[0], packer.learner)  # or else every worker would compile
+        tuned = _tune(workers, packer, arms, tried, practice, range(tune_seeds)) if grid else {}
         arms = [_with(arm, tuned[arm.name].settings) if grid else arm for arm in arms]
-        names = numbered(each.name for each in scenarios)
-        table = {
-            name: {arm.name: cells.of(each, arm) for arm in arms}
-            for name, each in zip(names, scenarios, strict=True)
-        }
-        keys = {name: {arm: cell.key for arm, cell in row.items()} for name, row in table.items()}
-        design = Design(int(first_seed), int(seeds), baselines, keys, tuned)
+        cells = {name: [packer.cell(each, arm) for arm in arms] for name, each in named.items()}
         measured = range(first_seed, first_seed + seeds)
-        flat = [cell for row in table.values() for cell in row.values()]
+        flat = [cell for row in cells.values() for cell in row]
         workers.play(flat, measured, "Comparing", detailed=measured[:_SEEDS_DRAWN])
+
+        keys = {
+            name: {arm.name: cell.key for arm, cell in zip(arms, row, strict=True)}
+            for name, row in cells.items()
+        }
+        design = Design(measured.start, len(measured), baselines, keys, tuned)
+        if isinstance(journal, Archive):
+            journal.finish(design, named, arms)
     return Comparison(design, journal)
-
-
-class _Cells:
-    """Packs each scenario and policy once."""
-
-    def __init__(
-        self, scenarios: Sequence[Scenario], arms: Sequence[Arm], learner: LearnerFactory | None
-    ) -> None:
-        call = uuid.uuid4()  # workers outlive a call, and a user's files may change between two
-        release = version("agenda-sim")
-        self._scenarios = {
-            each: Parcel(pickle.dumps((each, call)), json.dumps([release, each.table]))
-            for each in scenarios
-        }
-        self._policies = {
-            arm.name: pack(resolve_policy(scenarios[0], arm.policy)[0], arm.name) for arm in arms
-        }
-        self.learner = pack(learner, "the learner")
-
-    def of(self, scenario: Scenario, arm: Arm) -> Cell:
-        overrides = json.dumps(dict(arm.overrides), default=os.fspath)
-        return Cell(self._scenarios[scenario], overrides, self._policies[arm.name], self.learner)
 
 
 def _tune(
     workers: Workers,
-    cells: _Cells,
+    packer: Packer,
     arms: Sequence[Arm],
     tried: Mapping[str, list[Overrides]],
     scenarios: Sequence[Scenario],
@@ -132,7 +119,7 @@ def _tune(
     tuned = {}
     for number, arm in enumerate(arms, 1):
         settings = tried[arm.name]
-        flat = [cells.of(each, _with(arm, trial)) for each in scenarios for trial in settings]
+        flat = [packer.cell(each, _with(arm, trial)) for each in scenarios for trial in settings]
         played = workers.play(flat, seeds, f"Tuning arm {number} of {len(arms)}")
         costs = np.reshape([_cost(runs) for runs in played], (len(scenarios), -1)).mean(axis=0)
         steps = sum(outcome.steps for runs in played for outcome in runs)
@@ -163,7 +150,7 @@ def _load(given: Scenarios, overrides: Overrides | None) -> list[Scenario]:
 
 def _own_policy(scenario: Scenario) -> Arm:
     policy, name = resolve_policy(scenario, None)
-    return Arm(policy, name) if ".py" in name else Arm(name)
+    return Arm(name) if builtin_name(name) else Arm(policy, name)
 
 
 def _check_counts(least: int = 1, **counts: Any) -> None:
@@ -190,6 +177,9 @@ def _check_settings(arms: Sequence[Arm], grid: Grid, scenarios: Sequence[Scenari
     variants = {repr(arm.overrides): arm.overrides for arm in arms}
     for each in (grid, *(axes(arm.tune) for arm in arms)):
         variants |= {repr({k: v}): {k: v} for k, values in each.items() for v in values}
-    varied = [vary(scenarios[0], overrides) for overrides in variants.values()]
+    keys = {key.lower() for overrides in variants.values() for key in overrides}
+    if fixed := keys & {"seed", "agenda.policy"}:
+        raise AgendaSimError(f"{min(fixed)} cannot vary by arm; give the policies and the seeds")
+    varied = [vary(scenarios[0], Arm("", overrides=overrides)) for overrides in variants.values()]
     if len({each.threshold is None for each in (*scenarios, *varied)}) > 1:
         raise AgendaSimError("either every scenario and arm needs a threshold, or none")

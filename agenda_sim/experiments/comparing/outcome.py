@@ -25,8 +25,12 @@ class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
     error: str = ""
     curve: list[tuple[int, int, float]] = []
     """Target steps, source steps and the greedy return, wherever one of the last two changes."""
+    training: list[tuple[int, float]] = []
+    """Total steps and the return in training, in a scenario without a threshold."""
     tasks: dict[str, tuple[int, float | None]] = {}
     """The steps and mean return on each task that was trained on."""
+    cell: str = ""
+    """The key of its scenario and arm."""
 
 
 class CriticalPath:
@@ -48,6 +52,7 @@ class CriticalPath:
 def finished(result: Result, path: CriticalPath, detailed: bool) -> Outcome:
     """With `detailed`, it also holds what a report draws."""
     budget, checks = result.scenario.file.agenda.budget_steps, result.checks
+    endless = result.reached is None
     unspent = max(0, budget - result.total_steps) if result.reached is False else 0
     trained = {name: task for name, task in result.tasks.items() if task.steps}
     episodes = sum(task.episodes for task in trained.values())
@@ -64,6 +69,7 @@ def finished(result: Result, path: CriticalPath, detailed: bool) -> Outcome:
         mean_return=earned / episodes if episodes else None,
         digest=result.digest,
         curve=_changes(checks) if detailed else [],
+        training=[(p.step, p.mean_return) for p in result.points if detailed and endless],
         tasks={name: (t.steps, t.mean_return) for name, t in trained.items() if detailed},
     )
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import marshal
 import pickle
 import sys
 import sysconfig
@@ -35,11 +36,19 @@ def pack(thing: Any, name: str) -> Parcel:
             for module in survey.modules - cloudpickle.list_registry_pickle_by_value():
                 cloudpickle.register_pickle_by_value(sys.modules[module])
                 stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[module])
-            return Parcel(cloudpickle.dumps(thing), survey.fingerprint)
+            _Copier(written := io.BytesIO()).dump(thing)
+        return Parcel(written.getvalue(), survey.fingerprint)
     except (pickle.PicklingError, TypeError, ValueError) as error:
         raise AgendaSimError(
             f"each run needs its own copy of {name}, which cannot be copied: {error}"
         ) from None
+
+
+class _Copier(cloudpickle.Pickler):
+    def reducer_override(self, thing: Any) -> Any:
+        if isinstance(thing, types.CodeType):  # cloudpickle drops the file, which errors name
+            return marshal.loads, (marshal.dumps(thing),)
+        return super().reducer_override(thing)
 
 
 class _Survey(cloudpickle.Pickler):
@@ -60,7 +69,7 @@ class _Survey(cloudpickle.Pickler):
         if isinstance(thing, types.CodeType):
             return [thing.co_code + b".", *thing.co_names, *thing.co_consts]
         if isinstance(thing, types.ModuleType):
-            return [thing.__name__]
+            return self._module(thing)
         if not isinstance(thing, type | types.FunctionType):
             return None
         if id(thing) in self._seen or not _is_users(thing.__module__):
@@ -73,6 +82,12 @@ class _Survey(cloudpickle.Pickler):
             return [*thing.__bases__, *kept]
         read = [thing.__globals__.get(name) for name in _names(thing.__code__)]
         return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, thing.__closure__, read]
+
+    def _module(self, module: types.ModuleType) -> list[Any]:
+        if module.__name__ in self.modules or not _is_users(module.__name__):
+            return [module.__name__]
+        self.modules.add(module.__name__)
+        return [item for item in vars(module).items() if not item[0].startswith("__")]
 
 
 def _names(code: types.CodeType) -> list[str]:

@@ -53,13 +53,16 @@ def notes(comparison: "Comparison") -> Iterator[str]:
     arms, count = comparison.arms.values(), len(comparison.outcomes)
     racing = any(arm.reached is not None for arm in arms)
     units = "scenarios" if resamples_scenarios(count) else "seeds"
-    yield f"Brackets hold 95% bootstrap intervals, which resample the {units}."
+    if any(arm.ci for arm in arms):
+        yield f"Brackets hold 95% bootstrap intervals, which resample the {units}."
     if count > 1 and racing:
         yield "Steps and speed-ups are geometric means over the scenarios."
     if count > 1 and units == "seeds":
         yield f"With fewer than {ENOUGH} scenarios, the intervals speak only of these ones."
     if racing and any(arm.reached != arm.runs for arm in arms):
         yield "A run that missed the threshold counts at its full budget."
+    if not racing and comparison.failures:
+        yield "A run that failed has no return, and its seed is left out of that arm's figures."
     for name, tuned in comparison.tuned.items():
         yield (
             f"Tuned {name}: {describe(tuned.settings)}, the best of {tuned.trials:,} trials "

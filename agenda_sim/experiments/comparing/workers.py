@@ -42,26 +42,26 @@ class Workers:
         total = len(distinct) * len(seeds)
         with _bar() as bar:
             row = bar.add_task(label, total=total, completed=total - len(waiting))
-            for key, outcome in self._despite_crashes(waiting, detailed):
-                self.journal.add(key, outcome)
+            for outcome in self._despite_crashes(waiting, detailed):
+                self.journal.add(outcome)
                 bar.advance(row)
         return [self.journal.outcomes(cell.key, seeds) for cell in cells]
 
     def _despite_crashes(
         self, waiting: dict[tuple[str, int], Cell], detailed: range
-    ) -> Iterator[tuple[str, Outcome]]:
+    ) -> Iterator[Outcome]:
         crashes = 0
         while waiting:
             calls = (
-                joblib.delayed(_keyed)(key, cell, seed, seed in detailed, self.limit_seconds)
-                for (key, seed), cell in waiting.copy().items()
+                joblib.delayed(play)(cell, seed, seed in detailed, self.limit_seconds)
+                for (_, seed), cell in waiting.copy().items()
             )
             parallel = joblib.Parallel(self.jobs, return_as="generator_unordered")
             try:
                 with closing(parallel(calls)) as results:
-                    for key, outcome in results:
-                        del waiting[key, outcome.seed]
-                        yield key, outcome
+                    for outcome in results:
+                        del waiting[outcome.cell, outcome.seed]
+                        yield outcome
             except BrokenExecutor:
                 if (crashes := crashes + 1) == _CRASHES_BORNE:
                     raise AgendaSimError(
@@ -87,12 +87,6 @@ def hire(
                 raise AgendaSimError(f"cannot reach a Dask cluster at {cluster}: {error}") from None
             stack.enter_context(joblib.parallel_config("dask"))
         yield Workers(journal, -1 if cluster or not jobs else jobs, limit_seconds)
-
-
-def _keyed(
-    key: str, cell: Cell, seed: int, detailed: bool, limit_seconds: float | None
-) -> tuple[str, Outcome]:
-    return key, play(cell, seed, detailed, limit_seconds)
 
 
 def _bar() -> Progress:
