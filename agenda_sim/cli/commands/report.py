@@ -1,0 +1,23 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..options import Json
+
+
+def command(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="The folder of `compare --out`, or a recording.")
+    ],
+    as_json: Json = False,
+) -> None:
+    """Write a comparison's HTML page, PDF figures, LaTeX table and CSV."""
+    from ...experiments.reporting.report import write_report
+    from ..output import out, print_json
+
+    paths = [str(path) for path in write_report(folder.expanduser())]
+    if as_json:
+        print_json({"page": paths[0], "files": paths})
+    else:
+        out.print("\n".join(paths), soft_wrap=True)

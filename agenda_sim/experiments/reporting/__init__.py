@@ -1,0 +1,1 @@
+"""The report on a comparison: a page, and the figures and tables for a paper."""
