@@ -18,7 +18,7 @@ from ..settings import LearnerSettings
 from ..tally import Tally
 from .algorithms import Model, ModelFactory, own_options
 from .global_state import GlobalState
-from .stage import Stage
+from .stage import Stage, episode_seed
 from .training import Training
 from .values import batch, values
 
@@ -72,7 +72,7 @@ class DeepLearner:
         with GlobalState(derive_seed(seed, "evaluation")).swapped_in():
             for first in range(0, episodes, _GAMES_AT_ONCE):
                 numbers = range(episodes)[first : first + _GAMES_AT_ONCE]
-                totals += self._play(task, [derive_seed(seed, f"game/{n}") for n in numbers])
+                totals += self._play(task, [episode_seed(seed, n) for n in numbers])
         earned, successes, steps = totals.tolist()
         return Evaluation(earned / episodes, successes / episodes, int(steps))
 
@@ -116,6 +116,7 @@ class DeepLearner:
             self._stage = Stage(self._domain, task, self._seed)
             self._stage.action_space.seed(derive_seed(self._seed, "actions"))
             self.model = self._factory(self._stage)
+        self._stage.check_played_by(self.model)
         self._ignorance = self._weights()
 
     def _weights(self) -> Arrays:
@@ -138,14 +139,14 @@ class DeepLearner:
         earned, successes, steps = 0.0, 0, 0
         with ExitStack() as opened:
             envs = [opened.enter_context(self._stage.open(task)) for _ in seeds]
-            going = {env: env.reset(seed=seed)[0] for env, seed in zip(envs, seeds, strict=True)}
+            going = {game: envs[game].reset(seed=seed)[0] for game, seed in enumerate(seeds)}
             while going:
                 actions = self.act(batch(list(going.values())))
-                for env, action in zip(list(going), actions, strict=True):
-                    going[env], reward, terminated, truncated, info = env.step(action)
+                for game, action in zip(list(going), actions, strict=True):
+                    going[game], reward, terminated, truncated, info = envs[game].step(action)
                     earned += float(reward)
                     steps += info.get("frames", 1)
                     if terminated or truncated:
                         successes += bool(info.get("is_success"))
-                        del going[env]
+                        del going[game]
         return earned, successes, steps

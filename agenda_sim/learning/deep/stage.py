@@ -5,6 +5,8 @@ from copy import deepcopy
 from typing import Any, NamedTuple
 
 import gymnasium
+from stable_baselines3.common.monitor import Monitor
+from stable_baselines3.common.vec_env import DummyVecEnv, VecTransposeImage
 
 from ...errors import AgendaSimError
 from ...tasks.domain import Domain
@@ -13,6 +15,11 @@ from ...tasks.task import Task
 
 TASK = "agenda_task"
 """The key of `info` that names the task of a step."""
+
+
+def episode_seed(seed: int, episode: int) -> int:
+    """It has 32 bits, as many environments pass it to a generator that takes no more."""
+    return derive_seed(seed, f"game/{episode}") % 2**32
 
 
 class Transition(NamedTuple):
@@ -57,13 +64,24 @@ class Stage(gymnasium.Env[Any, Any]):
                 )
         return env
 
+    def check_played_by(self, model: Any) -> None:
+        """A wrapper in between would be missing from evaluations, and silently spoil them."""
+        env = getattr(model, "env", None)
+        env = env.venv if isinstance(env, VecTransposeImage) else env
+        envs = env.envs if isinstance(env, DummyVecEnv) else []
+        if [each.env if isinstance(each, Monitor) else each for each in envs] != [self]:
+            raise AgendaSimError(
+                "the factory should return a Stable-Baselines3 model of the very environment "
+                "that it is given; put wrappers in the scenario"
+            )
+
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
         if self.playing is not self.task:
             self.env.close()
             self.playing, self.env = self.task, self.open(self.task)
         self._episodes += 1
         self.episode_steps, self.episode_return = 0, 0.0
-        observation, info = self.env.reset(seed=derive_seed(self._seed, f"game/{self._episodes}"))
+        observation, info = self.env.reset(seed=episode_seed(self._seed, self._episodes))
         self._observation = deepcopy(observation)
         return observation, info
 

@@ -21,7 +21,7 @@ def values(model: Model, observations: Sequence[Any]) -> NDArray[np.float32] | N
     """A row an observation: of Q for each action, or of V alone. None if there are neither."""
     policy = model.policy
     network = getattr(policy, "q_net", None) or getattr(policy, "predict_values", None)
-    if network is None or hasattr(policy, "lstm_actor"):
+    if network is None:
         return None
     with torch.no_grad():
         return network(policy.obs_to_tensor(batch(observations))[0]).cpu().numpy()
