@@ -1,7 +1,10 @@
 """A hand-made list of sources."""
 
+from collections.abc import Iterable
+
 from ..engine.agenda import Agenda
 from ..errors import AgendaSimError
+from ..tasks.task import Task
 
 
 def sequence(agenda: Agenda) -> None:
@@ -9,9 +12,11 @@ def sequence(agenda: Agenda) -> None:
     tasks = [agenda.task(name) for name in agenda.settings.sequence]
     if not tasks:
         raise AgendaSimError("the sequence policy needs a list of tasks", ("agenda", "sequence"))
-    if tasks[-1] is agenda.target:
-        tasks.pop()
-    for task in tasks:
+    learn_in_order(agenda, tasks[:-1] if tasks[-1] is agenda.target else tasks)
+
+
+def learn_in_order(agenda: Agenda, sources: Iterable[Task | str]) -> None:
+    for task in sources:
         agenda.move(task)
         agenda.train(**agenda.source_rule)
     agenda.move(agenda.target)

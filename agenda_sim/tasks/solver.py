@@ -64,7 +64,9 @@ def proves_unwinnable(game: Game, win_reward: float) -> bool:
 
 
 def _solve(game: Game, win_reward: float, limit: int, linger: bool) -> Solution:
-    for states in sorted({_QUICK_STATES, limit}):  # most tasks are small, and large arrays cost time
+    for states in sorted(
+        {_QUICK_STATES, limit}
+    ):  # most tasks are small, and large arrays cost time
         room = min(states, MAX_BYTES // (8 * game.state_size))
         search = _Search(
             np.zeros(1 << (2 * room).bit_length(), np.int32),

@@ -1,0 +1,39 @@
+"""What `optimize` found, for people."""
+
+from ..experiments.optimizing.optimize import Optimized
+from ..experiments.optimizing.transfer import rank_correlation
+from .output import out, table
+
+_PAIRS_SHOWN = 8
+
+
+def show_optimized(found: Optimized) -> None:
+    cost = found.cost
+    out.print(" → ".join([*found.sources, "target"]), style="bold")
+    out.print(f"Written to {found.path}, and checked on fresh seeds:\n")
+    out.print(found.check)
+    out.print(
+        f"\nThe search tried {cost.curricula:,} curricula in {cost.runs:,} runs: "
+        f"{cost.steps:,} steps and {cost.seconds:.1f} s."
+    )
+    if cost.runs_to_repay is None:
+        out.print("It saves nothing, so no number of runs repays it.")
+    else:
+        out.print(f"It is repaid after {cost.runs_to_repay:,} runs.")
+    if found.transfer:
+        _show_transfer(found)
+
+
+def _show_transfer(found: Optimized) -> None:
+    out.print(f"\nTrue transfer: the best of {len(found.transfer)} pairs", style="bold")
+    rows = table("Source", "Destination", numbers=("Potential", "Steps saved", "Source counted"))
+    for source, destination, potential, saving, net in found.transfer[:_PAIRS_SHOWN]:
+        estimate = "–" if potential is None else f"{potential:.3g}"
+        rows.add_row(source, destination, estimate, f"{saving:.0%}", f"{net:.0%}")
+    out.print(rows)
+    gross, net_of_cost = (rank_correlation(found.transfer, m) for m in ("saving", "net_saving"))
+    if gross is not None and net_of_cost is not None:
+        out.print(
+            f"\nRank correlation of potential with steps saved: {gross:+.2f}; "
+            f"with the source counted: {net_of_cost:+.2f}."
+        )

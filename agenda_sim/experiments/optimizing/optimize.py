@@ -1,0 +1,93 @@
+"""`agenda-sim optimize`: search, write the winner as a scenario, and check it on fresh seeds."""
+
+import math
+import time
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from ...errors import AgendaSimError
+from ..comparing.compare import compare
+from ..comparing.comparison import Comparison
+from ..scenario import Scenario, load_scenario
+from .search import Sources, best_of, search
+from .transfer import Transfer, rank_correlation, true_transfer
+
+
+@dataclass(frozen=True)
+class Cost:
+    curricula: int
+    runs: int
+    steps: int
+    seconds: float
+    runs_to_repay: int | None
+    """How many runs must use the curriculum to save as many steps; None if it saves nothing."""
+
+
+@dataclass(frozen=True)
+class Optimized:
+    sources: Sources
+    path: Path
+    check: Comparison
+    cost: Cost
+    transfer: list[Transfer]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "sequence": list(self.sources),
+            "file": str(self.path),
+            "arms": self.check.to_json()["arms"],
+            "cost": asdict(self.cost),
+            "transfer": [pair._asdict() for pair in self.transfer],
+            "rank_correlation": {
+                measure: rank_correlation(self.transfer, measure)
+                for measure in ("saving", "net_saving")
+            },
+        }
+
+
+def optimize(
+    scenario: Scenario, path: Path, seeds: int, rounds: int, check_seeds: int, jobs: int | None
+) -> Optimized:
+    if scenario.threshold is None:
+        problem = AgendaSimError("is needed, as the search is for the fewest steps to it")
+        problem.key = "agenda", "threshold"
+        raise scenario.origin.place(problem)
+    if path.exists() or not path.parent.is_dir():
+        why = "already exists" if path.exists() else "is in no folder that exists"
+        raise AgendaSimError(f"{path} {why}; name another file with --out")
+
+    started = time.perf_counter()
+    trials = search(scenario, seeds, rounds, jobs)
+    seconds, sources = time.perf_counter() - started, best_of(trials)
+    runs = [run for played in trials.values() for run in played]
+    if failure := next((run.error for run in runs if run.error), None):
+        raise AgendaSimError(f"a run failed: {failure}")
+    _write(scenario, sources, path)
+
+    check = compare(load_scenario(path), "sequence", check_seeds, jobs=jobs)
+    steps = sum(run.steps for run in runs)
+    saved = check.arms["scratch"].mean_steps - check.arms["sequence"].mean_steps
+    repaid = math.ceil(steps / saved) if saved > 0 else None
+    cost = Cost(len(trials), len(runs), steps, seconds, repaid)
+    return Optimized(sources, path, check, cost, true_transfer(scenario, trials))
+
+
+def _write(scenario: Scenario, sources: Sources, path: Path) -> None:
+    table = scenario.file.model_dump(mode="json", exclude_none=True, exclude={"expect"})
+    table["description"] = f"The best sequence of sources found for {scenario.name}"
+    table["agenda"] |= {"policy": "sequence", "sequence": [*sources, scenario.target.name]}
+    try:
+        with path.open("xb") as file:
+            tomli_w.dump(_without_blanks(table), file, multiline_strings=True)
+    except OSError as error:
+        raise AgendaSimError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _without_blanks(value: Any) -> Any:
+    """TOML has no null: a key is left out instead."""
+    if isinstance(value, dict):
+        return {key: _without_blanks(each) for key, each in value.items() if each is not None}
+    return [_without_blanks(each) for each in value] if isinstance(value, list) else value
