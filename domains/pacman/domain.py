@@ -1,6 +1,8 @@
 """Ms. Pac-Man as a domain: its features, its defaults, and a game for each task."""
 
 import zlib
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -14,6 +16,7 @@ from agenda_sim.tasks.task import Descriptor, Task
 
 from . import layout
 from .game import MsPacMan
+from .simplify import pieces
 
 
 def _count_or_all(value: Any, check: ValidatorFunctionWrapHandler) -> Any:
@@ -44,15 +47,16 @@ class PacmanDomain(Domain):
     defaults: ClassVar = {
         "learner": {
             "values": "linear",
-            "alpha": 0.001,
+            "alpha": 0.002,
             "epsilon": 0.05,
             "gamma": 0.999,
             "lambda": 0.7,
             "traces": "accumulating",
         },
-        "sources": {"stop": "share", "cap_steps": 1_000},
-        "agenda": {"budget_steps": 200_000},
-        "evaluation": {"every_steps": 500, "episodes": 30},
+        "sources": {"stop": "cap", "cap_steps": 50},
+        "curriculum": {"min_potential": 0.0},
+        "agenda": {"policy": "auto", "budget_steps": 100_000},
+        "evaluation": {"every_steps": 500, "episodes": 50},
     }
 
     def describe(self, features: PacmanFeatures) -> Descriptor:
@@ -79,14 +83,22 @@ class PacmanDomain(Domain):
         return _descriptor(name, maze, layout.counts(maze))
 
     def factors(self, descriptor: Any) -> tuple[float, ...]:
-        area = descriptor["width"] * descriptor["height"]
-        return area, *(1 + descriptor[feature] for feature in layout.COUNTED)
+        """Each ghost multiplies the states, as it may come from any of four directions."""
+        area, ghosts = descriptor["width"] * descriptor["height"], 4.0 ** descriptor["ghosts"]
+        return area, 1 + descriptor["pills"], ghosts, 1 + descriptor["power_pills"]
 
     def flags(self, descriptor: Descriptor) -> tuple[bool, ...]:
         return tuple(descriptor[feature] != 0 for feature in layout.COUNTED)
 
     def build(self, task: Task) -> MsPacMan:
         return MsPacMan(self._grid(task), self.settings.death_reward)
+
+    def simplify(self, target: Task) -> Iterable[Task]:
+        for name, piece in pieces(self.build(target)):
+            task = self.map_task(name, grid_text(piece))
+            with suppress(AgendaSimError):
+                self.game(task).check_solvable()
+                yield task
 
     def _grid(self, task: Task) -> Grid:
         if task.map is not None:
