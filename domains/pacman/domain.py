@@ -18,6 +18,9 @@ from . import layout
 from .game import MsPacMan
 from .simplify import pieces
 
+_BRIEFLY = {"stop": "cap", "cap_steps": 50}
+"""Greedy play depends only on the ratios of the weights, which a few games on a piece set."""
+
 
 def _count_or_all(value: Any, check: ValidatorFunctionWrapHandler) -> Any:
     try:
@@ -53,10 +56,11 @@ class PacmanDomain(Domain):
             "lambda": 0.7,
             "traces": "accumulating",
         },
-        "sources": {"stop": "cap", "cap_steps": 50},
+        "sources": _BRIEFLY,
         "curriculum": {"min_potential": 0.0},
         "agenda": {"policy": "auto", "budget_steps": 100_000},
         "evaluation": {"every_steps": 500, "episodes": 50},
+        "policies": {"auto": {"derive": True, "sources": _BRIEFLY}},
     }
 
     def describe(self, features: PacmanFeatures) -> Descriptor:
