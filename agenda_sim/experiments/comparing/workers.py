@@ -1,6 +1,8 @@
 """Playing many seeds of many cells: on this machine's cores, or on a Dask cluster."""
 
 import importlib
+import itertools
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, closing, contextmanager
@@ -18,12 +20,19 @@ from .outcome import Outcome
 MAX_RUNS = 2_000_000
 _CRASHES_BORNE = 3
 _CONNECT_SECONDS = 10
+_TRIAL_SECONDS = 0.3
+_BRIEF_SECONDS = 3
+"""Starting workers takes over a second, which less work than this does not repay."""
+
+Waiting = dict[tuple[str, int], Cell]
+"""The runs still to play, by the cell's key and the seed."""
 
 
 @dataclass(frozen=True)
 class Workers:
     journal: Journal
-    jobs: int
+    jobs: int | None
+    """None for all cores, once the work proves long enough to pay for starting them."""
     limit_seconds: float | None
 
     def play(
@@ -42,21 +51,29 @@ class Workers:
         total = len(distinct) * len(seeds)
         with _bar() as bar:
             row = bar.add_task(label, total=total, completed=total - len(waiting))
-            for outcome in self._despite_crashes(waiting, detailed):
+            here = self._while_brief(waiting, detailed) if self.jobs is None else ()
+            for outcome in itertools.chain(here, self._despite_crashes(waiting, detailed)):
                 self.journal.add(outcome)
                 bar.advance(row)
         return [self.journal.outcomes(cell.key, seeds) for cell in cells]
 
-    def _despite_crashes(
-        self, waiting: dict[tuple[str, int], Cell], detailed: range
-    ) -> Iterator[Outcome]:
+    def _while_brief(self, waiting: Waiting, detailed: range) -> Iterator[Outcome]:
+        started = time.monotonic()
+        for done, ((key, seed), cell) in enumerate(list(waiting.items()), 1):
+            del waiting[key, seed]
+            yield play(cell, seed, seed in detailed, self.limit_seconds)
+            spent = time.monotonic() - started
+            if spent > _TRIAL_SECONDS and spent / done * len(waiting) > _BRIEF_SECONDS:
+                return
+
+    def _despite_crashes(self, waiting: Waiting, detailed: range) -> Iterator[Outcome]:
         crashes = 0
         while waiting:
             calls = (
                 joblib.delayed(play)(cell, seed, seed in detailed, self.limit_seconds)
                 for (_, seed), cell in waiting.copy().items()
             )
-            parallel = joblib.Parallel(self.jobs, return_as="generator_unordered")
+            parallel = joblib.Parallel(self.jobs or -1, return_as="generator_unordered")
             try:
                 with closing(parallel(calls)) as results:
                     for outcome in results:
@@ -86,7 +103,7 @@ def hire(
             except (OSError, ValueError) as error:
                 raise AgendaSimError(f"cannot reach a Dask cluster at {cluster}: {error}") from None
             stack.enter_context(joblib.parallel_config("dask"))
-        yield Workers(journal, -1 if cluster or not jobs else jobs, limit_seconds)
+        yield Workers(journal, -1 if cluster else jobs, limit_seconds)
 
 
 def _bar() -> Progress:
