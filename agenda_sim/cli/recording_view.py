@@ -11,6 +11,7 @@ from ..engine import events
 from ..experiments.expectations import Expectation
 from ..experiments.recording.folder import HEADER
 from ..experiments.recording.header import Header, versions
+from ..experiments.toml_text import printable
 from .output import err, out
 
 
@@ -34,10 +35,10 @@ def decision_printer() -> events.Listener:
         if isinstance(event, events.Explained):
             reason = event.reason
         elif isinstance(event, events.Bout | events.Evaluated):
-            did = f"train until {event.stop}" if isinstance(event, events.Bout) else "evaluate"
+            did = f"stop: {event.stop}" if isinstance(event, events.Bout) else "evaluation"
             earned = "–" if event.mean_return is None else f"{event.mean_return:,.1f}"
-            line = f"{event.step - event.steps:>11,}  {event.task}: {did}, {event.steps:,} steps"
-            print(f"{line}, return {earned}" + (reason and f"  ({reason})"))
+            line = f"{event.step - event.steps:>11,}  {event.task}: {event.steps:,} steps ({did})"
+            print(printable(f"{line}, return {earned}" + (reason and f" · {reason}")))
             reason = ""
 
     return show

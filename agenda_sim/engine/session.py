@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from ..errors import AgendaSimError
 from ..graph.task_graph import TaskGraph
-from ..learning.learner import Learner
+from ..learning.learner import Evaluation, Learner
 from ..learning.tally import NEVER, Stop, Tally
 from ..tasks.domain import Domain
 from ..tasks.streams import derive_seed
@@ -96,7 +97,7 @@ class Session:
 
     def evaluate(self, task: Task, episodes: int) -> events.Evaluated:
         """An evaluation whose steps count as experience."""
-        found = self.learner.evaluate(task, episodes, self._evaluation_seed + 2 * self.steps + 1)
+        found = self._play_greedily(task, episodes, self._evaluation_seed + 2 * self.steps + 1)
         self.steps += found.steps
         event = events.Evaluated(
             self.steps, task.name, found.steps, episodes, found.mean_return, found.success_rate
@@ -112,6 +113,11 @@ class Session:
         else:
             self.settings = AgendaSettings.parse(self.settings.model_dump() | {setting: value})
         self.emit(events.Intervened(self.steps, setting, value))
+
+    def count_late(self, task: Task, tally: Tally) -> None:
+        """Count episodes that ended after their bout had."""
+        self.steps += tally.steps
+        self._finish(task, tally, "late")
 
     def stop_checking(self) -> None:
         """Make no free evaluations: the learner has no greedy policy to play."""
@@ -185,6 +191,10 @@ class Session:
         before, started = tally.steps, time.perf_counter()
         self.learner.train(tally, steps)
         taken, seconds = tally.steps - before, time.perf_counter() - started
+        if not (taken or tally.fired):
+            raise AgendaSimError(
+                "the learner's train() took no steps; report each with tally.add_steps"
+            )
         self.steps += taken
         self.seconds[task.name] += seconds
         if taken >= self._slice_steps or seconds > 2 * _SLICE_SECONDS:
@@ -194,7 +204,7 @@ class Session:
         if self.steps >= schedule.next_point:
             schedule.next_point = next_point(self.steps)
             if (mean := schedule.window.close(tally)) is not None:
-                self.emit(events.Point(self.steps, task.name, mean))
+                self.emit(events.Point(self.steps, task.name, _finite(mean, "return")))
         if on_target:
             schedule.target_steps += taken
             if schedule.target_steps >= schedule.next_check:
@@ -205,13 +215,18 @@ class Session:
         plan, schedule = self.plan, self.schedule
         done = schedule.target_steps
         every, seed = plan.evaluation.every_steps, self._evaluation_seed + 2 * done
-        found = self.learner.evaluate(plan.graph.target, plan.evaluation.episodes, seed)
+        found = self._play_greedily(plan.graph.target, plan.evaluation.episodes, seed)
         self.reached = plan.threshold is not None and plan.threshold.met_by(found)
         if self.reached or done >= schedule.next_shown_check:
             schedule.next_shown_check = next_point(done, every)
             self.emit(events.Checked(self.steps, done, found.mean_return, found.success_rate))
         following = (done // every + 1) * every
         schedule.next_check = following if plan.threshold else schedule.next_shown_check
+
+    def _play_greedily(self, task: Task, episodes: int, seed: int) -> Evaluation:
+        """A user's learner may answer with a plain tuple, of NumPy's numbers."""
+        earned, won, steps = self.learner.evaluate(task, episodes, seed)
+        return Evaluation(_finite(earned, "return"), _finite(won, "success rate"), int(steps))
 
     def _finish(self, task: Task, tally: Tally, why: str, by_user: bool = False) -> events.Bout:
         self.schedule.window.add(tally)
@@ -223,10 +238,16 @@ class Session:
             steps=steps,
             episodes=episodes,
             successes=int(tally.record["successes"]),
-            mean_return=earned / episodes if episodes else None,
-            td_error=float(tally.record["total_td_error"]) / steps if steps else 0.0,
+            mean_return=_finite(earned, "return") / episodes if episodes else None,
+            td_error=_finite(tally.record["total_td_error"], "TD error") / steps if steps else 0.0,
             returns=tally.returns,
             by_user=by_user,
         )
         self.emit(bout)
         return bout
+
+
+def _finite(number: float, what: str) -> float:
+    if not math.isfinite(number):
+        raise AgendaSimError(f"the learner reported a {what} of {number}")
+    return float(number)

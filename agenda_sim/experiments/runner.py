@@ -38,12 +38,12 @@ class Run:
         self.policy, name = resolve_policy(scenario, policy)
         if policy is None or isinstance(policy, str):
             scenario = scenario.for_policy(name)
-        self.result: Result = Result(scenario, int(seed), name)
+        self.result = Result(scenario, int(seed), name)
         agent = new_learner(scenario, int(seed), learner)
         self.own_learner = learner is not None
         self.writers: list[Callable[[bytes], None]] = []
         """Each takes every event as a line of JSON."""
-        self.session: Session = self._session(
+        self.session = self._session(
             scenario.plan, agent, int(seed), [self._add, *listeners], pacers
         )
         self.result.learner, self.result.seconds = agent, self.session.seconds

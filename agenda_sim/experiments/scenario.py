@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from ..engine.session import Plan
 from ..engine.settings import Threshold
-from ..errors import under, unknown
+from ..errors import AgendaSimError, under, unknown
 from ..graph.task_graph import TaskGraph
 from ..tasks.catalog import find_domain
 from ..tasks.domain import Domain
 from ..tasks.task import Task
+from ..tasks.user_code import load_named
 from .builtin import builtin_paths
 from .map_files import maps_inlined
 from .origin import Origin
@@ -43,7 +44,7 @@ class Scenario:
         self._given = resolved
         self._variants: dict[str, Scenario] = {}
         with origin.blamed():
-            self.file = ScenarioFile.parse(table)
+            self.file: ScenarioFile = ScenarioFile.parse(table)
             target, pool, skipped = resolved.tasks if resolved else self._resolve(table)
             self.skipped: list[Skipped] = skipped
             self.graph = TaskGraph(pool, target, self.file.curriculum)
@@ -105,10 +106,14 @@ class Scenario:
 
     @cached_property
     def _kind(self) -> type[Domain]:
+        name = self.file.domain
         with under("domain"):
-            kind = find_domain(self.file.domain)
-        if not kind.self_contained:
-            self.origin.require_trust(f"the domain {self.file.domain!r}")
+            installed = None if ":" in name else find_domain(name)
+            if installed is None or not installed.self_contained:
+                self.origin.require_trust(f"the domain {name!r}")
+            kind = installed or load_named(name, self.origin.folder)
+            if not (isinstance(kind, type) and issubclass(kind, Domain)):
+                raise AgendaSimError(f"{name} should be a subclass of agenda_sim.Domain")
         return kind
 
     def _resolve(self, table: Mapping[str, Any]) -> Tasks:

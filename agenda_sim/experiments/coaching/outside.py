@@ -54,8 +54,7 @@ class OutsideLearner:
             while episodes:
                 _count(episodes.popleft(), tally)
             if tally.steps:
-                session.steps += tally.steps
-                session._finish(session.plan.graph.task(name), tally, "late")
+                session.count_late(session.plan.graph.task(name), tally)
 
     def save(self) -> Arrays:
         return {}  # what is learned is the user's to keep

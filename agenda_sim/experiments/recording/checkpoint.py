@@ -18,8 +18,9 @@ _LEARNER = "learner/"
 class Mark(msgspec.Struct):
     """The moment of a checkpoint."""
 
-    header: str
-    """The digest of the header."""
+    layouts: int
+    setup: str
+    """The digest of the header, and of so many layouts."""
     events: int
     digest: str
     """Of so many events."""

@@ -10,6 +10,7 @@ from typing import BinaryIO
 import msgspec
 
 from ...errors import AgendaSimError
+from ..toml_text import printable
 
 HEADER = "recording.json"
 LAYOUTS = "layouts.json"
@@ -21,12 +22,8 @@ _LOCK = ".lock"
 _PARTIAL = ".partial"
 
 
-class Damaged(AgendaSimError):
-    """A recording that is not as it was written."""
-
-
-def damaged(path: Path, cause: object) -> Damaged:
-    return Damaged(f"the recording is damaged: {path}: {str(cause)!r:.200}")
+def damaged(path: Path, cause: object) -> AgendaSimError:
+    return AgendaSimError(f"the recording is damaged: {path}: {printable(str(cause)):.200}")
 
 
 @contextmanager

@@ -15,11 +15,12 @@ from pydantic_core import PydanticSerializationError
 
 from ...engine.settings import Threshold
 from ...errors import AgendaSimError
-from ...tasks.task import TARGET, Feature, Task
+from ...tasks.task import Feature, Task
 from ..origin import Origin
-from ..pool import MAX_TASKS, Skipped, Tasks
+from ..pool import Skipped, Tasks
 from ..result import Result
 from ..scenario import Resolved, Scenario
+from ..toml_text import printable
 from .folder import HEADER, reading
 
 FORMAT = 1
@@ -27,7 +28,7 @@ FORMAT = 1
 _LIBRARIES = "agenda-sim", "numpy", "numba", "networkx", "gymnasium"
 _EXTRAS = "torch", "stable_baselines3"
 
-_Name = Annotated[str, msgspec.Meta(pattern=r"\A[^\x00-\x1f\x7f-\x9f]*\Z")]
+_Name = Annotated[str, msgspec.Meta(pattern=r"\A[^\x00-\x09\x0b-\x1f\x7f-\x9f]*\Z")]
 """Free of control characters, as it will be shown in a terminal."""
 
 
@@ -37,7 +38,7 @@ class _Format(msgspec.Struct):
 
 class _Task(msgspec.Struct):
     name: _Name
-    descriptor: dict[str, Feature]
+    descriptor: dict[str, Feature | bool]
     factors: tuple[Annotated[float, msgspec.Meta(gt=0)], ...] | None
     flags: tuple[bool, ...]
     map: str | None
@@ -56,21 +57,23 @@ class Header(_Format):
     """The way from the recording to where the scenario's paths start, if it has any."""
     threshold: Threshold | None
     scenario: dict[str, Any]
-    tasks: Annotated[list[_Task], msgspec.Meta(min_length=1, max_length=MAX_TASKS + 1)]
+    tasks: Any
+    """As they were written, so that their digest holds when a later release adds a field."""
+    tasks_digest: str
+    """No domain checks the tasks again, so this must."""
     skipped: list[tuple[_Name, _Name]]
 
-    @property
-    def digest(self) -> str:
-        """Of what decides the run, so that a checkpoint can tell if it has been edited."""
-        settled = self.seed, self.threshold, self.scenario, self.tasks
-        return hashlib.sha256(msgspec.json.encode(settled)).hexdigest()
+    def digest(self, layouts: Mapping[str, str], count: int) -> str:
+        """Of all that decides the run, with the first `count` layouts."""
+        kept = list(layouts.items())[:count]
+        return _digest([self.seed, self.threshold, self.scenario, self.tasks_digest, kept])
 
     def to_scenario(self, folder: Path, layouts: Mapping[str, str], trust: bool) -> Scenario:
-        tasks = [Task(**msgspec.structs.asdict(task)) for task in self.tasks]
+        if _digest(self.tasks) != self.tasks_digest:
+            raise ValueError("its tasks have changed since the run")
+        checked = msgspec.convert(self.tasks, list[_Task])
+        tasks = [Task(**msgspec.structs.asdict(task)) for task in checked]
         *pool, target = [dataclasses.replace(t, map=layouts.get(t.name, t.map)) for t in tasks]
-        shapes = {(*sorted(task.descriptor), len(task.flags)) for task in tasks}
-        if target.name != TARGET or len({t.name for t in tasks}) < len(tasks) or len(shapes) > 1:
-            raise ValueError("its tasks do not make a pool and a target")
         start = (folder / self.folder).absolute()
         origin = Origin(self.name, start, str(folder / HEADER), trusted=trust)
         skipped = [Skipped(*pair) for pair in self.skipped]
@@ -88,21 +91,21 @@ def new_header(result: Result, own_learner: bool, folder: Path) -> Header:
             f"to be recorded, a scenario must name its code as file.py:name ({error})"
         ) from None
     way = os.path.relpath(scenario.origin.folder.resolve(), folder.resolve())
-    header = Header(
+    tasks = msgspec.to_builtins(msgspec.convert(scenario.tasks, list[_Task], from_attributes=True))
+    return Header(
         format=FORMAT,
         versions=versions(),
-        name=scenario.name,
+        name=printable(scenario.name),
         seed=result.seed,
-        policy=result.policy,
+        policy=printable(result.policy),
         own_learner=own_learner,
         folder="." if scenario.domain.self_contained else Path(way).as_posix(),
         threshold=scenario.threshold,
         scenario=table,
-        tasks=msgspec.convert(scenario.tasks, list[_Task], from_attributes=True),
+        tasks=tasks,
+        tasks_digest=_digest(tasks),
         skipped=list(scenario.skipped),
     )
-    # As a reader will see it, so that both find the same digest.
-    return msgspec.json.decode(msgspec.json.encode(header), type=Header)
 
 
 def read_header(folder: Path) -> Header:
@@ -119,6 +122,10 @@ def read_header(folder: Path) -> Header:
                 f"({FORMAT}); upgrade agenda-sim"
             )
         return msgspec.json.decode(text, type=Header)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(value)).hexdigest()
 
 
 def versions() -> dict[str, str]:

@@ -106,8 +106,8 @@ class Recording:
             result.add(event, text)
             if mark and result.event_count == mark.events:
                 sealed = result.digest
-        if mark and mark.header != self.header.digest:
-            raise damaged(self.folder / HEADER, "it has changed since the run")
+        if mark and mark.setup != self.header.digest(self.layouts, mark.layouts):
+            raise damaged(self.folder / HEADER, f"it or {LAYOUTS} has changed since the run")
         if mark and result.event_count < mark.events:
             raise damaged(path, f"it has {result.event_count} events of at least {mark.events}")
         if (mark and sealed != mark.digest) or self.final_digest not in (None, result.digest):

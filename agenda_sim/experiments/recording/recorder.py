@@ -7,22 +7,20 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO, Protocol
 
 import msgspec
 
 from ...engine.session import Session
 from ...errors import AgendaSimError
+from ..result import Result
 from .checkpoint import Checkpoint, Mark, knowledge_of
 from .folder import CHECKPOINT, EVENTS, HEADER, LAYOUTS, RESULT, claimed, replacing
-from .header import new_header
+from .header import Header, new_header
 from .layouts import layout_of
-
-if TYPE_CHECKING:
-    from ..runner import Run
 
 CHECKPOINT_SECONDS = 2.0
 _CHECKPOINT_SHARE = 0.03
@@ -31,9 +29,18 @@ _SMALL_POOL = 100
 """Up to so many tasks, every layout is kept. In a larger pool, those of the tasks played are."""
 
 
+class Recordable(Protocol):
+    """What is needed of a `Run`."""
+
+    result: Result
+    session: Session
+    own_learner: bool
+    writers: list[Callable[[bytes], None]]
+
+
 class Recorder:
-    def __init__(self, run: "Run", folder: Path, header: str) -> None:
-        """`header` is the digest of the one in `folder`, which the caller has locked."""
+    def __init__(self, run: Recordable, folder: Path, header: Header) -> None:
+        """The caller has locked `folder`."""
         self.layouts: dict[str, str] = {}
         self.checkpoint_steps: int | None = None
         self._run = run
@@ -46,19 +53,19 @@ class Recorder:
 
     @classmethod
     @contextmanager
-    def start(cls, run: "Run", folder: Path | None = None) -> Iterator["Recorder"]:
+    def start(cls, run: Recordable, folder: Path | None = None) -> Iterator["Recorder"]:
         """Record `run`, which has not begun, in a new folder: a temporary one if none is given."""
         if folder is None:
             with tempfile.TemporaryDirectory() as spool, cls.start(run, Path(spool)) as recorder:
                 yield recorder
             return
         header = new_header(run.result, run.own_learner, folder)
-        recorder = cls(run, folder, header.digest)
+        recorder = cls(run, folder, header)
         with claimed(folder), recorder.attached():
             with recorder._writing():
                 _write_json(folder / HEADER, header)
-                recorder.append_at(0)
-                recorder._keep_layouts()
+            recorder.append_at(0)
+            recorder._keep_layouts()
             yield recorder
 
     @contextmanager
@@ -126,8 +133,10 @@ class Recorder:
         result, session = self._run.result, self._run.session
         if session.ending == "budget" and self.checkpoint_steps == session.steps:
             return  # keep the one from before the bout ended, from which the budget can be raised
+        self._keep_layouts()
         mark = Mark(
-            header=self._header,
+            layouts=len(self.layouts),
+            setup=self._header.digest(self.layouts, len(self.layouts)),
             events=result.event_count,
             digest=result.digest,
             steps=session.steps,
@@ -141,7 +150,6 @@ class Recorder:
         checkpoint = Checkpoint(mark, knowledge_of(session.learner), tally)
         with self._writing():
             self._sync()
-            self._keep_layouts()
             with replacing(self._folder / CHECKPOINT) as file:
                 checkpoint.write(file)
         self.checkpoint_steps = session.steps
@@ -156,7 +164,8 @@ class Recorder:
                 if text := layout_of(result.scenario.domain, task):
                     self.layouts[task.name] = text
         if len(self.layouts) > known:
-            _write_json(self._folder / LAYOUTS, self.layouts)
+            with self._writing():
+                _write_json(self._folder / LAYOUTS, self.layouts)
 
     def _sync(self) -> None:
         assert self._events

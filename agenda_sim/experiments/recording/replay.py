@@ -9,12 +9,13 @@ import numpy as np
 from ...engine import events
 from ...engine.agenda import Agenda
 from ...engine.session import Pacer
+from ...errors import AgendaSimError
 from ...learning.tally import Stop
 from ..runner import Run
 from .checkpoint import knowledge_of
 from .folder import CHECKPOINT, damaged
 from .reader import Recording
-from .script import Script
+from .script import Difference, Script
 
 
 class _CaughtUp(BaseException):
@@ -64,16 +65,25 @@ class Replay(Run):
 
     def _decide(self, agenda: Agenda) -> None:
         """Make each recorded call. To return is to end the run, which differs from any other."""
-        while True:
-            match decision := self._script.next:
-                case events.Explained():
-                    agenda.explain(decision.reason, decision.values)
-                case events.Moved():
-                    agenda.move(decision.task)
-                case events.Began() if decision.rules.keys() <= set(Stop._fields):
-                    rules: dict[str, Any] = decision.rules
-                    agenda.train(**rules, sources=decision.sources)
-                case events.Evaluated():
-                    agenda.evaluate(decision.task, decision.episodes)
+        while decision := self._script.next:
+            try:
+                _repeat(decision, agenda)
+            except AgendaSimError as error:
+                if isinstance(error, Difference) or self._script.next is not decision:
+                    raise
+                self._script.check_done()  # no policy could have made that call
             if self._script.next is decision:
                 return
+
+
+def _repeat(decision: events.Event, agenda: Agenda) -> None:
+    match decision:
+        case events.Explained():
+            agenda.explain(decision.reason, decision.values)
+        case events.Moved():
+            agenda.move(decision.task)
+        case events.Began() if decision.rules.keys() <= set(Stop._fields):
+            rules: dict[str, Any] = decision.rules
+            agenda.train(**rules, sources=decision.sources)
+        case events.Evaluated():
+            agenda.evaluate(decision.task, decision.episodes)

@@ -105,7 +105,7 @@ class _Resumed(Run):
         pacers = [self._script.pace, self._take_over, *pacers]
         super().__init__(recording.scenario, policy, header.seed, recording.own_learner, (), pacers)
         self.result.policy = header.policy
-        self._recorder = Recorder(self, recording.folder, header.digest)
+        self._recorder = Recorder(self, recording.folder, header)
         self._recorder.layouts = recording.layouts
         self._recorder.checkpoint_steps = recording.checkpoint and recording.checkpoint.mark.steps
         self._caught_up = False
