@@ -2,6 +2,7 @@
 
 import math
 
+from ..engine.settings import Threshold
 from ..experiments.scenario import Scenario
 from .palette import Palette
 from .playback import Playback
@@ -32,13 +33,20 @@ def headline(
     spans = [("Training on ", palette.text)]
     spans.append(("the target" if on_target else here, f"bold {palette.agent}"))
     spans += _trend(story.tasks.get(here), palette)
-    if scenario.threshold and scenario.threshold.mean_return is not None:
-        level = short(scenario.threshold.mean_return)
-        score = f"scores {short(story.target[-1][1])}, " if story.target else ""
-        spans.append((f"  ·  target {score}needs {level}", palette.muted))
+    if goal := scenario.threshold:
+        spans.append((f"  ·  target {_distance(goal, story)}", palette.muted))
     elif best := _best_paying(story):
         spans.append((f"  ·  best so far: {best}", palette.muted))
     return spans
+
+
+def _distance(goal: Threshold, story: Story) -> str:
+    last = story.checks[-1] if story.checks else None
+    if goal.mean_return is not None:
+        score = f"scores {short(last.mean_return)}, " if last else ""
+        return f"{score}needs {short(goal.mean_return)}"
+    score = f"is won {last.success_rate:.0%}, " if last else ""
+    return f"{score}needs {goal.success_rate:.0%} won"
 
 
 def _trend(task: TaskStory | None, palette: Palette) -> list[Span]:

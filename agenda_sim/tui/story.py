@@ -49,7 +49,7 @@ class Story:
         self.trail: deque[str] = deque(maxlen=TRAIL_LENGTH)
         self.decisions: deque[Decision] = deque(maxlen=DECISIONS_KEPT)
         self.training: list[tuple[int, float]] = []
-        self.target: list[tuple[int, float]] = []
+        self.checks: list[events.Checked] = []
         self.switches: list[int] = []
         self.wheel: str | None = None
         self.ended: events.Ended | None = None
@@ -83,7 +83,7 @@ class Story:
                     self.tasks[event.task].plot(steps, event.mean_return)
                 self._last_point = event.step
             case events.Checked():
-                self.target.append((event.step, event.mean_return))
+                self.checks.append(event)
             case events.Evaluated():
                 self._count(event.step - event.steps)
                 self.tasks[event.task].steps += event.steps

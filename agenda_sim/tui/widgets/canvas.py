@@ -36,10 +36,16 @@ class Canvas:
     def write(self, x: int, y: int, text: str, style: str = "") -> int:
         """Write from column `x`, as far as there is room, and return the column after it."""
         cells = _cells(text)
-        if 0 <= y < self.height:
+        first, end = max(x, 0), min(x + len(cells), self.width)
+        if 0 <= y < self.height and first < end:
             row = self.rows[y]
-            for column in range(max(x, 0), min(x + len(cells), self.width)):
-                row[column] = cells[column - x], style
+            _split_wide(row, first)
+            _split_wide(row, end)
+            row[first:end] = [(mark, style) for mark in cells[first - x : end - x]]
+            if not row[first][0]:
+                row[first] = " ", style
+            if end - x < len(cells) and not cells[end - x]:
+                row[end - 1] = " ", style
         return x + len(cells)
 
     def spans(self, x: int, y: int, spans: Iterable[Span], end: int | None = None) -> int:
@@ -84,6 +90,12 @@ def clipped(text: str, width: int) -> str:
     if len(_cells(text)) <= width:
         return text
     return set_cell_size(_printable(text), width - 1) + "…" if width > 0 else ""
+
+
+def _split_wide(row: list[Span], column: int) -> None:
+    """Blank a wide character that a cut before `column` would halve."""
+    if 0 < column < len(row) and not row[column][0]:
+        row[column - 1] = row[column] = " ", row[column][1]
 
 
 def _printable(text: str) -> str:

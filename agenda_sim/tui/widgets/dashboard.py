@@ -32,7 +32,6 @@ class Dashboard(Container):
 
     def compose(self) -> ComposeResult:
         self.training.entitle("Return in training")
-        self.target.entitle("Return on the target")
         with Horizontal(id="top"):
             yield Container(self.graph, self.heat_map, id="tasks")
             yield Container(self.board, self.inspector, id="episode")
@@ -82,12 +81,20 @@ class Dashboard(Container):
 
     def _show_curves(self, story: Story, scratch: Story | None, now: int) -> None:
         palette = self.training.palette
-        level = self.scenario.threshold.mean_return if self.scenario.threshold else None
+        level, success_rate = self.scenario.threshold or (None, None)
         training = Series("", palette.agent, list(story.training))
         self.training.show(Plot([training], now, level, list(story.switches)))
-        series = [Series("● agenda", palette.target, list(story.target))]
+
+        by_wins = level is None and success_rate is not None
+
+        def curve(of: Story) -> list[tuple[int, float]]:
+            return [(c.step, c.success_rate if by_wins else c.mean_return) for c in list(of.checks)]
+
+        series = [Series("● agenda", palette.target, curve(story))]
         if scratch:
-            seen = [point for point in list(scratch.target) if story.ended or point[0] <= now]
+            seen = [point for point in curve(scratch) if story.ended or point[0] <= now]
             series.insert(0, Series("⠒ scratch", palette.muted, seen))
             now = max(now, seen[-1][0] if seen else 0)
-        self.target.show(Plot(series, now, level, waiting="Not on the target yet"))
+        self.target.entitle("Wins on the target" if by_wins else "Return on the target")
+        goal = success_rate if by_wins else level
+        self.target.show(Plot(series, now, goal, waiting="Not on the target yet"))

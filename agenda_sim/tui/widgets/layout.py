@@ -32,7 +32,12 @@ def shape_of(graph: nx.Graph) -> Shape:
         width = round(math.sqrt(1.3 * len(tasks)))
         rows, columns = np.divmod([order.index(task) for task in tasks], width)
         points = np.column_stack([np.where(rows % 2, width - 1 - columns, columns), rows])
-    elif not _is_lattice(ranks):
+    elif _is_lattice(ranks):
+        if ranks.shape[1] == 3:  # a box, seen from a corner
+            across, down, deep = (len(np.unique(feature)) for feature in ranks.T)
+            shift = np.array([1 / (across - 1), -1 / (down - 1)]) * (deep - 1) / deep
+            points = ranks[:, :2] * (1, -1) + ranks[:, 2:] * shift
+    else:
         start = points + np.random.default_rng(0).normal(0, 0.03, points.shape)
         relaxed = nx.kamada_kawai_layout(
             graph, pos=dict(zip(tasks, start, strict=True)), weight=None
@@ -76,10 +81,10 @@ def route(start: Spot, end: Spot, obstacles: Sequence[Spot], size: Spot) -> list
 
 
 def _is_lattice(ranks: NDArray[np.float64]) -> bool:
-    """Whether two features vary, and the tasks fill most of their grid, one to a place."""
+    """Whether two or three features vary, and the tasks fill most of their grid, one to a place."""
     places = math.prod(len(np.unique(feature)) for feature in ranks.T)
     distinct = len(np.unique(ranks, axis=0)) == len(ranks)
-    return ranks.shape[1] == 2 and distinct and len(ranks) > 0.7 * places
+    return ranks.shape[1] in (2, 3) and distinct and len(ranks) > 0.6 * places
 
 
 def _is_chain(graph: nx.Graph) -> bool:

@@ -85,9 +85,17 @@ class WhyLog(Drawing):
             by_user = isinstance(decision.outcome, events.Intervened)
             phrases.append((_outcome(decision.outcome), palette.trail if by_user else palette.good))
         elif decision.began:
-            rules = [f"{rule} {short(amount)}" for rule, amount in decision.began.rules.items()]
+            rules = [_rule(*rule) for rule in reversed(decision.began.rules.items())]
             phrases.append((f"until {' or '.join(rules) or 'the end'}", palette.muted))
         return phrases
+
+
+def _rule(name: str, amount: float) -> str:
+    if name == "share":
+        return f"an episode earns {amount:.0%} of the most"
+    if name in ("steps", "episodes"):
+        return counted(int(amount), name[:-1])
+    return f"{name} {amount:g} times running"
 
 
 def _outcome(event: events.Bout | events.Evaluated | events.Intervened | events.Ended) -> str:

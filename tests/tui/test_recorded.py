@@ -1,0 +1,40 @@
+from agenda_sim.experiments.runner import run
+from agenda_sim.learning.td import TDLearner
+
+
+async def test_the_timeline_seeks_steps_and_jumps_between_switches(
+    ui, corridors, in_turn, tmp_path
+):
+    run(corridors, in_turn, out=tmp_path / "run")
+    async with ui("recorded", str(tmp_path / "run")) as user:
+        await user.sees("Training on two")
+        for keys, step, shown in [
+            (["right_square_bracket"] * 2, 200, "Now playing · five"),
+            (["comma"], 199, "Now playing · three"),
+            (["full_stop"] * 2, 201, "Now playing · five"),
+            (["left_square_bracket"] * 2, 100, "Training on three"),
+            (["right"] * 3, 160, "Training on three"),
+            (["left"], 140, "because three"),
+            (["end"], 400, "Finished."),
+            (["home"], 0, "Training on two"),
+        ]:
+            await user.press(*keys)
+            await user.sees(f"step {step} of", shown)
+        assert "because three" not in user.text
+        await user.pilot.click("Timeline", offset=(118, 0))
+        await user.sees("step 400 of")
+
+
+async def test_a_recording_that_cannot_be_replayed_still_shows_its_events(ui, corridors, tmp_path):
+    run(corridors, learner=TDLearner, out=tmp_path / "run")
+    async with ui("recorded", str(tmp_path / "run")) as user:
+        await user.press("end")
+        await user.sees("Finished.", "step 20,000 of", "given in Python")
+
+
+async def test_a_damaged_recording_is_a_message_in_the_app(ui, corridors, tmp_path):
+    run(corridors, out=tmp_path / "run")
+    (tmp_path / "run" / "events.jsonl").write_text("{}\n")
+    async with ui("recorded", str(tmp_path / "run")) as user:
+        await user.sees("It cannot be opened")
+    assert "damaged" in user.app.failure
