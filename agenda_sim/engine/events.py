@@ -50,7 +50,7 @@ class Bout(_Event, frozen=True):
     td_error: float
     """The mean absolute TD error of a step."""
     returns: list[float]
-    """Those of its last 100 episodes."""
+    """Those of its last 25 episodes."""
     by_user: bool = False
 
     @property

@@ -23,6 +23,12 @@ from .user_learner import LearnerLike, learner_from
 class Run:
     """A run that is ready to `play`. Its `result` grows as it does."""
 
+    policy: Policy
+    result: Result
+    session: Session
+    own_learner: bool
+    """Whether the learner was given in Python, and not by the scenario."""
+
     def __init__(
         self,
         scenario: Scenario,

@@ -44,7 +44,7 @@ class Scenario:
         self._given = resolved
         self._variants: dict[str, Scenario] = {}
         with origin.blamed():
-            self.file: ScenarioFile = ScenarioFile.parse(table)
+            self.file = ScenarioFile.parse(table)
             target, pool, skipped = resolved.tasks if resolved else self._resolve(table)
             self.skipped: list[Skipped] = skipped
             self.graph = TaskGraph(pool, target, self.file.curriculum)
