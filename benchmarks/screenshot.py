@@ -5,28 +5,24 @@ import re
 from functools import partial
 from pathlib import Path
 
-from agenda_sim.experiments.runner import run
 from agenda_sim.tui import openings
 from agenda_sim.tui.app import AgendaApp
 from agenda_sim.tui.screens.live import LiveScreen
 
 SCENARIO = "gridworld-agenda"
-SHARE_PLAYED = 0.97
 SIZE = 132, 42
 PICTURE = Path(__file__).parents[1] / "docs" / "ui.svg"
 
 
 async def screenshot() -> str:
-    step = int(SHARE_PLAYED * run(SCENARIO).total_steps)
     app = AgendaApp(partial(openings.live, SCENARIO))
     async with app.run_test(size=SIZE) as pilot:
         while not isinstance(screen := app.screen, LiveScreen):
             if app.failure:
                 raise SystemExit(app.failure)
             await pilot.pause(0.1)
-        await pilot.press("o", "o")
-        screen.hold(step)
-        while not (screen.scratch and screen.scratch.steps == step and screen.player.resting):
+        await pilot.press("o", "o", "f")
+        while not (screen.scratch and screen.scratch.over):
             await pilot.pause(0.1)
         await pilot.pause(0.5)
         return app.export_screenshot(title=f"agenda-sim tui {SCENARIO}", simplify=True)

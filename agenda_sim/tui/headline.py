@@ -8,7 +8,9 @@ from .palette import Palette
 from .playback import Playback
 from .story import Story, TaskStory
 from .widgets.canvas import Span
-from .wording import short
+from .wording import counted, short
+
+_GAP = " · "
 
 
 def headline(
@@ -34,9 +36,12 @@ def headline(
     spans.append(("the target" if on_target else here, f"bold {palette.agent}"))
     spans += _trend(story.tasks.get(here), palette)
     if goal := scenario.threshold:
-        spans.append((f"  ·  target {_distance(goal, story)}", palette.muted))
+        spans.append((f"{_GAP}target {_distance(goal, story)}", palette.muted))
     elif best := _best_paying(story):
-        spans.append((f"  ·  best so far: {best}", palette.muted))
+        spans.append((f"{_GAP}best so far: {best}", palette.muted))
+    if story.learned:
+        learned = counted(len(story.learned), "task")
+        spans += [(_GAP, palette.muted), (f"{learned} learned", palette.good)]
     return spans
 
 
@@ -52,7 +57,7 @@ def _distance(goal: Threshold, story: Story) -> str:
 def _trend(task: TaskStory | None, palette: Palette) -> list[Span]:
     if task is None or task.latest is None:
         return []
-    spans = [("  ·  return ", palette.muted), (short(task.latest), f"bold {palette.text}")]
+    spans = [(f"{_GAP}return ", palette.muted), (short(task.latest), f"bold {palette.text}")]
     first = task.curve[0][1]
     if not math.isclose(first, task.latest, rel_tol=0.05):
         arrow, colour = ("▲", palette.good) if task.latest > first else ("▼", palette.bad)
@@ -74,7 +79,7 @@ def _outcome(
     steps = story.ended.step
     if scenario.threshold is None:
         most = max(story.tasks, key=lambda name: story.tasks[name].steps, default=None)
-        found = f"  Most trained: {most}  ·  best lately: {_best_paying(story)}" if most else ""
+        found = f"  Most trained: {most}{_GAP}best lately: {_best_paying(story)}" if most else ""
         return [("Finished.", f"bold {palette.good}"), (found, palette.text)]
     if story.ended.reached:
         spans = [(f"Reached the threshold in {steps:,} steps.", f"bold {palette.good}")]

@@ -51,6 +51,8 @@ class Story:
         self.training: list[tuple[int, float]] = []
         self.checks: list[events.Checked] = []
         self.switches: list[int] = []
+        self.learned: set[str] = set()
+        """The tasks where a stop rule has found the agent good enough."""
         self.wheel: str | None = None
         self.ended: events.Ended | None = None
         self._counted = 0
@@ -113,6 +115,8 @@ class Story:
         self._count(bout.step)
         task = self.tasks[bout.task]
         task.bouts += 1
+        if bout.stop in ("converged", "mastered", "share"):
+            self.learned.add(bout.task)
         task.episodes += bout.episodes
         task.successes += bout.successes
         if recent := bout.returns[-max(1, len(bout.returns) // 4) :]:

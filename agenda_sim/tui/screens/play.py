@@ -100,7 +100,10 @@ class PlayScreen(Page):
         clock = [(f"step {self._steps:,} of {short(game.step_cap)}", palette.muted)]
         status.show(f"{self._scenario.name} · you", words, clock)
         self.query_one(Board).show(Snapshot(game.picture(self._state)))
-        facts = [(game.actions[action].name, name) for name, action in self._keys.items()]
+        facts = [
+            (game.actions[action].name, self.app.get_key_display(key(name, "", "")))
+            for name, action in self._keys.items()
+        ]
         facts += [("", ""), *((name, str(f)) for name, f in self._played.descriptor.items())]
         self.query_one(Facts).show(facts)
 

@@ -63,39 +63,38 @@ class Diagram(TaskPicker):
         """Each mark, then each name in turn wherever it hides no other, within the top `rows`."""
         self.owners = {spot: task for task, spot in self.spots.items()}
         for task, (mark, style) in marks.items():
-            canvas.write(*self.spots[task], mark, style)
+            x, y = self.spots[task]
+            canvas.write(x - len(mark) // 2, y, mark, style)
         for task, (name, style) in names.items():
             name = clipped(name, _NAME_WIDTH)
-            if cells := self._room_for(canvas, task, width_of([(name, "")]), rows):
+            places = self._places(canvas, task, width_of([(name, "")]), rows)
+            if "bold" not in style:  # a name that stands out is not mistaken for another's
+                places = [cells for cells in places if self._seems_of(task, cells)]
+            if places:
+                cells = min(places, key=lambda cells: _hidden(canvas, cells))
                 canvas.write(*cells[0], name, style)
                 self.owners |= dict.fromkeys(cells, task)
 
-    def _room_for(self, canvas: Canvas, task: Task, width: int, rows: int) -> list[Spot]:
-        """The free place beside a task that hides least of the edges."""
+    def _places(self, canvas: Canvas, task: Task, width: int, rows: int) -> list[list[Spot]]:
+        """The runs of cells beside a task that no other task or name is using."""
         x, y = self.spots[task]
         middle = max(0, min(x - width // 2, canvas.width - width))
-        places = [
+        return [
             [(column, row) for column in range(start, start + width)]
             for start, row in ((middle, y + 1), (middle, y - 1), (x + 2, y), (x - width - 1, y))
             if 0 <= start <= canvas.width - width and 0 <= row < rows
-            if row == y or self._nearest(start + width // 2, row) is task
             if all(
                 self.owners.get((column, row), task) is task
                 for column in range(start - 1, start + width + 1)
             )
         ]
 
-        def hidden(cells: list[Spot]) -> int:
-            marks = [canvas.rows[row][column][0] for column, row in cells]
-            return sum(0 if mark == " " else 1 if "⠀" <= mark <= "⣿" else 9 for mark in marks)
-
-        return min(places, key=hidden, default=[])
-
-    def _nearest(self, x: int, y: int) -> Task | None:
-        """The task that a name here would seem to belong to, if that is clear."""
-        gaps = {task: math.hypot(x - at, 2 * (y - row)) for task, (at, row) in self.spots.items()}
-        first, *others = sorted(gaps, key=gaps.__getitem__)
-        return None if others and gaps[others[0]] < gaps[first] + 1 else first
+    def _seems_of(self, task: Task, cells: list[Spot]) -> bool:
+        """Whether a name in `cells` is clearly nearer to `task` than to any other."""
+        x, y = cells[len(cells) // 2]
+        gaps = {each: math.hypot(x - at, 2 * (y - row)) for each, (at, row) in self.spots.items()}
+        own = gaps.pop(task)
+        return y == self.spots[task][1] or all(gap >= own + 1 for gap in gaps.values())
 
     def _dots(self, canvas: Canvas, a: Task, b: Task) -> list[Spot]:
         if a not in self.spots or b not in self.spots:
@@ -106,3 +105,9 @@ class Diagram(TaskPicker):
             size = canvas.width, canvas.height - 1
             self._routes[first, last] = route(first, last, list(self.spots.values()), size)
         return self._routes[first, last][:: 1 if ends[0] == first else -1]
+
+
+def _hidden(canvas: Canvas, cells: list[Spot]) -> int:
+    """What writing in `cells` would cost: a little for an edge, and more for an arrowhead."""
+    marks = [canvas.rows[row][column][0] for column, row in cells]
+    return sum(0 if mark == " " else 1 if "⠀" <= mark <= "⣿" else 9 for mark in marks)

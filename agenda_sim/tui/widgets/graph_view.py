@@ -80,14 +80,15 @@ class GraphView(Diagram):
         self.draw_tasks(canvas, shapes, names, canvas.height - 1)
         canvas.legend(canvas.height - 1, self._legend())
         part = f" · {len(self.spots)} of {len(graph.tasks):,} tasks, around {focus.name}"
-        self.entitle("Task graph" + part * (len(self.spots) < len(graph.tasks)))
+        hint = " · 1 enlarges it" * bool(marks.trail and not roomy)
+        self.entitle("Task graph" + (part if len(self.spots) < len(graph.tasks) else hint))
 
     def _highlights(self, graph: TaskGraph) -> list[tuple[Task, Span | None, Span]]:
         palette, marks = self.palette, self._marks
         found: list[tuple[Task, Span | None, Span]] = []
         if here := marks.here:
-            name = f" {here.name} ", f"bold {palette.paper} on {palette.agent}"
-            found.append((here, ("◉", f"bold {palette.agent}"), name))
+            badge = " ◉ ", f"bold {palette.paper} on {palette.agent}"
+            found.append((here, badge, (here.name, f"bold {palette.agent}")))
         star = "★", f"bold {palette.target}"
         if chosen := marks.selected:
             name = f"‹{chosen.name}›", f"bold {palette.paper} on {palette.text}"

@@ -76,7 +76,9 @@ class WhyLog(Drawing):
         if why:
             exploring = why.reason.startswith("explore")
             phrases.append((why.reason, palette.target if exploring else palette.text))
-            if options := [f"{name} {short(value)}" for name, value in why.values.items()]:
+            if options := [
+                f"{name}\N{NO-BREAK SPACE}{short(value)}" for name, value in why.values.items()
+            ]:
                 phrases.append((f"options: {', '.join(options)}", palette.muted))
         if moved and moved.cost:
             via = f" via {counted(len(moved.route) - 1, 'task')}" * (len(moved.route) > 1)
@@ -95,7 +97,7 @@ def _rule(name: str, amount: float) -> str:
         return f"an episode earns {amount:.0%} of the most"
     if name in ("steps", "episodes"):
         return counted(int(amount), name[:-1])
-    return f"{name} {amount:g} times running"
+    return f"{name} {amount:g} in a row"
 
 
 def _outcome(event: events.Bout | events.Evaluated | events.Intervened | events.Ended) -> str:
