@@ -10,6 +10,7 @@ import hashlib
 import inspect
 import logging
 import types
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -23,10 +24,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 log = logging.getLogger(__name__)
 
 _generics: list[Any] = []
+_sources_seen: dict[Path, dict[tuple[int, ...], str]] = defaultdict(dict)
 
 
 def compiled(function: Function) -> Function:
     """Let compiled code call `function`, inline. It may not allocate arrays."""
+    _note_sources(function)
     return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))
 
 
@@ -49,7 +52,14 @@ def generic(default: Callable[..., Any]) -> Any:
 
     `@name.register` adds the version for one class; `default` serves the others.
     """
-    dispatcher = functools.singledispatch(default)
+    dispatcher: Any = functools.singledispatch(default)
+    register = dispatcher.register
+
+    def note_and_register(version: Function) -> Function:
+        _note_sources(version)
+        return register(version)
+
+    dispatcher.register = note_and_register
 
     @overload(dispatcher, strict=False, jit_options={"forceinline": True, "error_model": "numpy"})
     def _choose(first: Any, *_: Any) -> Callable[..., Any]:
@@ -83,16 +93,23 @@ def call(function: Callable[..., Any], *args: Any) -> Any:
 def _digest(function: Callable[..., Any], signature: tuple[Any, ...]) -> str:
     classes = [kind.instance_class for kind in signature if hasattr(kind, "instance_class")]
     versions = [g.registry[cls] for g in _generics for cls in classes if cls in g.registry]
-    folders = {Path(each.__code__.co_filename).parent for each in (call, function, *versions)}
-    digest = hashlib.sha256(repr((signature, classes)).encode())
-    for folder in sorted(folders):
-        digest.update(_folder_digest(folder))
-    for version in versions:  # a notebook's rules have no file, but do have source
-        digest.update(inspect.getsource(version).encode())
-    return digest.hexdigest()[:16]
+    folders = {_note_sources(each) for each in (call, function, *versions)}
+    sources = [sorted(_sources_seen[folder].values()) for folder in sorted(folders)]
+    # A notebook's rules have no file, but do have source.
+    texts = [inspect.getsource(version) for version in versions]
+    return hashlib.sha256(repr((signature, classes, sources, texts)).encode()).hexdigest()[:16]
 
 
-@functools.cache
-def _folder_digest(folder: Path) -> bytes:
-    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
-    return hashlib.sha256(b"\0".join(sources)).digest()
+def _note_sources(function: Callable[..., Any]) -> Path:
+    """Digest the folder of `function` as it is now, and return it.
+
+    This happens on import and again on compiling, and every version seen enters the cache key. So
+    code loaded before an edit is never filed under the name of the edited source.
+    """
+    folder = Path(function.__code__.co_filename).parent
+    files = sorted(path for path in folder.glob("*.py") if path.is_file())
+    stamp = tuple(path.stat().st_mtime_ns for path in files)
+    if stamp not in _sources_seen[folder]:
+        sources = b"\0".join(path.read_bytes() for path in files)
+        _sources_seen[folder][stamp] = hashlib.sha256(sources).hexdigest()
+    return folder

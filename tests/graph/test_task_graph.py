@@ -1,0 +1,57 @@
+import itertools
+import math
+
+import networkx as nx
+import pytest
+from hypothesis import given
+from pools import pools, task
+
+from agenda_sim.graph.task_graph import CurriculumSettings, TaskGraph
+from agenda_sim.tasks.task import Task
+
+
+def graph_of(tasks, **settings):
+    return TaskGraph(tasks[:-1], tasks[-1], CurriculumSettings.parse(settings))
+
+
+@given(pools())
+def test_the_graph_is_connected_and_holds_the_curriculum(tasks):
+    graph = graph_of(tasks)
+    assert set(graph.graph) == set(tasks)
+    assert nx.is_connected(graph.graph)
+    assert not nx.number_of_selfloops(graph.graph)
+    assert all(graph.graph.has_edge(*edge) for edge in graph.curriculum.dag.edges)
+
+
+@given(pools())
+def test_a_route_is_a_shortest_walk(tasks):
+    graph = graph_of(tasks)
+    for origin, destination in itertools.permutations(tasks[-5:], 2):
+        route, length = graph.route(origin, destination)
+        assert route[-1] is destination
+        assert nx.path_weight(graph.graph, [origin, *route], "weight") == pytest.approx(length)
+        assert length == pytest.approx(nx.dijkstra_path_length(graph.graph, origin, destination))
+        assert graph.distances(origin)[graph.index[destination]] == pytest.approx(length)
+
+
+def test_a_full_pool_gives_the_lattice():
+    axes = [1, 2, 10], [0, 50, 100], [3, 4]
+    tasks = [task(repr(point), *point) for point in itertools.product(*axes)]
+    assert nx.is_isomorphic(graph_of(tasks, edges=[]).graph, nx.grid_graph([3, 3, 2]))
+
+
+def test_a_weight_is_distance_with_each_feature_scaled_to_its_range():
+    a, b, target = task("a", 0, 0), task("b", 1, 25), task("target", 2, 100)
+    assert graph_of([a, b, target]).graph[a][b]["weight"] == pytest.approx(math.hypot(0.5, 0.25))
+
+
+def test_any_two_categories_are_equally_far_apart():
+    graph = graph_of([Task(name, {"kind": name}) for name in ("ice", "sand", "target")]).graph
+    assert [weight for *_, weight in graph.edges(data="weight")] == [1, 1, 1]
+
+
+def test_reach_widens_the_neighbourhood():
+    line = [task(f"t{i}", i) for i in range(6)]
+    graph = graph_of(line, edges=[])
+    assert set(graph.neighbours(line[1])) == {line[0], line[2]}
+    assert set(graph.neighbours(line[1], reach=2)) == {line[0], line[2], line[3]}

@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from learners import DOMAIN, learner_with, table_of, train
+
+import agenda_sim as sim
+
+STEP = DOMAIN.map_task("step", "ST")
+TWIN = DOMAIN.map_task("twin", "ST")
+ROW = DOMAIN.map_task("row", "S..T")
+FIELD = DOMAIN.task("field", {"width": 25, "height": 25})
+RIGHT = 3
+
+
+def same_arrays(a, b):
+    return a.keys() == b.keys() and all(np.array_equal(a[name], b[name]) for name in a)
+
+
+METHODS = [
+    {},
+    {"algorithm": "sarsa", "lambda": 0.8, "epsilon_decay": 0.999},
+    {"algorithm": "sarsa", "values": "rbf", "lambda": 0.5},
+]
+
+
+@given(st.sampled_from(METHODS), st.lists(st.integers(1, 3000), min_size=1, max_size=5))
+@settings(max_examples=20)
+def test_slices_evaluations_snapshots_and_checkpoints_change_nothing(method, slices):
+    whole, sliced = learner_with(**method), learner_with(**method)
+    train(whole, FIELD, sum(slices))
+    for steps in slices:
+        train(sliced, FIELD, steps)
+        sliced.evaluate(FIELD, 1, seed=steps)
+        sliced.snapshot(overlay=False)
+        saved, sliced = sliced.save(), learner_with(seed=99, **method)
+        sliced.load(saved, {"field": FIELD})
+    assert same_arrays(whole.save(), sliced.save())
+
+
+@given(st.integers(0, 999), st.sampled_from(["q-learning", "sarsa"]), st.integers(3, 7))
+@settings(max_examples=15)
+def test_a_table_reaches_the_solvers_optimum_in_gridworld(seed, algorithm, side):
+    target = {"width": side, "height": 5, "pits": 2, "fires": 1, "layout_seed": seed}
+    learner = {"algorithm": algorithm, "alpha": 0.5, "epsilon": 0.0, "initial_value": 200}
+    table = {"domain": "gridworld", "target": target, "learner": learner}
+    assert sim.run(table, "scratch", seed, overrides={"agenda.threshold": "optimal"}).reached
+
+
+@given(st.integers(0, 999), st.integers(5, 9))
+@settings(max_examples=10)
+def test_a_table_reaches_the_solvers_optimum_in_block_dude(seed, width):
+    target = {"width": width, "layout_seed": seed}
+    table = {"domain": "blockdude", "target": target, "learner": {"initial_value": 50}}
+    assert sim.run(table, "scratch", seed, overrides={"agenda.threshold": "optimal"}).reached
+
+
+@pytest.mark.parametrize(
+    ("transfer", "sources", "expected"),
+    [("sum", [STEP, TWIN], 400), ("mean", [STEP, TWIN], 200), ("sum", None, 200), ("sum", [], 0)],
+)
+def test_sources_are_summed_or_averaged_and_otherwise_knowledge_carries(
+    transfer, sources, expected
+):
+    learner = learner_with(alpha=1, transfer=transfer)
+    train(learner, STEP, 50)
+    train(learner, TWIN, 50, sources=[])
+    learner.enter(ROW, sources)
+    assert table_of(learner, ROW)[0, 1][RIGHT] == expected
+
+
+def test_advice_is_what_was_known_on_leaving_the_source():
+    learner = learner_with(alpha=0.5, epsilon=0)
+    train(learner, STEP, 1000, episodes=1)
+    train(learner, TWIN, 1000)
+    learner.enter(ROW, [STEP])
+    assert table_of(learner, ROW)[0, 1][RIGHT] == 100
+
+
+@pytest.mark.parametrize(("transfer", "expected"), [("optimistic", 194.03), ("sum", 500)])
+def test_optimistic_transfer_starts_new_states_at_the_last_start(transfer, expected):
+    learner = learner_with(alpha=1, epsilon=0, initial_value=500, transfer=transfer)
+    train(learner, ROW, 100_000, episodes=200)
+    learner.enter(FIELD, None)
+    assert table_of(learner, FIELD)[5, 5] == pytest.approx([expected] * 4)  # −1 − γ + 200γ²
+    learner.enter(FIELD, [])
+    assert table_of(learner, FIELD)[5, 5].tolist() == [500] * 4
+
+
+def test_an_episode_cut_at_its_cap_still_bootstraps():
+    learner = learner_with(alpha=1, gamma=0.5, epsilon=1)
+    tally = train(learner, DOMAIN.map_task("far", "S" + "." * 60 + "T"), 200 * 30)
+    assert tally.returns == [-200] * 30
+    seen = [v for v in table_of(learner, DOMAIN.map_task("far", "S" + "." * 60 + "T")).values()]
+    assert np.concatenate(seen[:8]) == pytest.approx(-2)  # −1 / (1 − γ), never the −1 of an ending
+
+
+def test_epsilon_is_the_chance_of_a_random_action():
+    learner = learner_with(alpha=1, epsilon=0.4)
+    tally = train(learner, STEP, 50_000)
+    assert tally.earnings[0] / tally.steps == pytest.approx(0.6 + 0.4 / 4, abs=0.01)
+
+
+def test_epsilon_decays_on_each_task_apart():
+    learner = learner_with(alpha=1, epsilon=1, epsilon_decay=0.99)
+    train(learner, STEP, 3000)
+    assert train(learner, TWIN, 20).earnings[0] < 15
+    assert train(learner, STEP, 20).earnings[0] == 20
+
+
+def test_untried_actions_are_taken_evenly():
+    wins = [train(learner_with(seed, epsilon=0), STEP, 1).earnings[0] for seed in range(400)]
+    assert 70 < sum(wins) < 130
+
+
+def test_an_evaluation_is_greedy_and_counts_its_steps():
+    train(learner := learner_with(alpha=1, epsilon=1), ROW, 2000)
+    assert learner.evaluate(ROW, 5, seed=0) == (198, 1, 15)
+
+
+def test_weights_that_diverge_stop_the_run_and_name_the_setting():
+    learner = {"values": "linear", "alpha": 1, "lambda": 0.7}
+    with pytest.raises(sim.AgendaSimError, match=r"learner\.alpha: the values diverged; lower"):
+        sim.run({"domain": "gridworld", "learner": learner}, "scratch")
+
+
+def test_too_wide_a_bandwidth_is_refused_not_cut_short():
+    with pytest.raises(sim.AgendaSimError, match=r"learner\.bandwidth"):
+        train(learner_with(values="rbf", bandwidth=3, **{"lambda": 0.5}), ROW, 10)
+
+
+def test_a_checkpoint_that_does_not_fit_the_game_is_refused():
+    train(learner := learner_with(), ROW, 10)
+    saved = dict(learner.save())
+    with pytest.raises(ValueError, match="do not fit"):
+        learner_with().load(saved | {"weights": saved["weights"][:, :2]}, {"row": ROW})

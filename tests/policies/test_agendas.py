@@ -1,0 +1,81 @@
+"""The policies that make for a target: curriculum, sequence, walk and auto."""
+
+import statistics
+
+import pytest
+
+import agenda_sim as sim
+from agenda_sim.engine import events
+from agenda_sim.experiments.runner import Run
+
+ROWS = {
+    "domain": "gridworld",
+    "target": {"map": "S.....T"},
+    "tasks": [
+        {"name": "middle", "map": "S..T"},
+        {"name": "larger", "map": "S........T"},
+        {"name": "short", "map": "ST"},
+    ],
+    "agenda": {"budget_steps": 20_000, "epsilon": 0},
+}
+
+
+def began(policy, table=ROWS, seed=1, **overrides):
+    seen = []
+    Run(sim.load_scenario(table, overrides), policy, seed, listeners=[seen.append]).play()
+    return [(event.task, event.sources) for event in seen if isinstance(event, events.Began)]
+
+
+def test_curriculum_learns_each_task_after_its_sources_and_from_them_alone():
+    edges = [["short", "middle"], ["middle", "target"], ["larger", "target"]]
+    assert began("curriculum", curriculum={"edges": edges}) == [
+        ("short", []),
+        ("middle", ["short"]),
+        ("larger", []),
+        ("target", ["larger", "middle"]),
+    ]
+
+
+def test_sequence_carries_knowledge_down_its_list():
+    order = began("sequence", agenda={"sequence": ["larger", "short"]})
+    assert order == [("larger", None), ("short", None), ("target", None)]
+
+
+def test_walk_takes_each_smaller_source_once_and_then_stays_on_the_target():
+    tasks = [task for task, _ in began("walk")]
+    assert tasks[:2] == ["short", "middle"]
+    assert set(tasks[2:]) == {"target"}
+
+
+def test_auto_prefers_sources_cut_from_the_target_to_a_given_pool():
+    tasks = [task for task, _ in began("auto")]
+    assert tasks[:6] == ["near-1", "near-2", "near-3", "near-4", "near-5", "target"]
+
+
+def test_auto_goes_straight_to_the_target_after_a_source_that_it_cannot_win():
+    tasks = [task for task, _ in began("auto", derive=False, sources={"cap_steps": 1}, seed=3)]
+    assert tasks[:2] == ["short", "target"]
+
+
+@pytest.mark.parametrize(("threshold", "restarts"), [(1000, 1), (None, 0)])
+def test_auto_starts_anew_once_and_only_when_short_of_a_threshold(threshold, restarts):
+    order = began("auto", agenda={"threshold": threshold, "budget_steps": 100_000})
+    assert order.count(("target", [])) == restarts
+
+
+@pytest.mark.parametrize(
+    ("name", "policy", "speedup"),
+    [
+        ("gridworld-agenda", "walk", 2),
+        ("blockdude-agenda", "walk", 2),
+        ("gridworld-paper", "auto", 2),
+        ("blockdude-paper", "auto", 2),
+    ],
+)
+def test_the_agenda_needs_fewer_steps_than_scratch(name, policy, speedup):
+    scenario = sim.load_scenario(name)
+    scratch, agenda = (
+        statistics.mean(sim.run(scenario, arm, seed).total_steps for seed in range(1000, 1010))
+        for arm in ("scratch", policy)
+    )
+    assert scratch > speedup * agenda
