@@ -88,11 +88,10 @@ def test_optimistic_transfer_starts_new_states_at_the_last_start(transfer, expec
 
 
 def test_an_episode_cut_at_its_cap_still_bootstraps():
-    learner = learner_with(alpha=1, gamma=0.5, epsilon=1)
-    tally = train(learner, DOMAIN.map_task("far", "S" + "." * 60 + "T"), 200 * 30)
-    assert tally.returns == [-200] * 30
-    seen = [v for v in table_of(learner, DOMAIN.map_task("far", "S" + "." * 60 + "T")).values()]
-    assert np.concatenate(seen[:8]) == pytest.approx(-2)  # −1 / (1 − γ), never the −1 of an ending
+    learner, stuck = learner_with(alpha=1, gamma=0.5, epsilon=0), DOMAIN.map_task("stuck", "SPT")
+    assert train(learner, stuck, 10_000, episodes=3).returns[-1] == -200
+    # Bumping into the edge for ever is worth −1 / (1 − γ), not the −1 of a last step.
+    assert table_of(learner, stuck)[0, 2] == pytest.approx([-2, -2, -2, -2500])
 
 
 def test_epsilon_is_the_chance_of_a_random_action():
