@@ -12,7 +12,7 @@ from .sprites import enlarged
 
 OVERLAYS = ("no overlay", "greedy policy", "values")
 
-_MAX_SCALE = 4
+_MAX_SCALE = 3
 _ROWS_FOR_LEGEND = 16
 """A picture that scrolls gives up a row for its legend only if it has this many."""
 

@@ -123,6 +123,7 @@ class Drawing(Widget):
         super().__init__(id=id)
         self._rows: list[list[Span]] = []
         self._entitled = ""
+        self._ground = Style()
 
     @property
     def palette(self) -> Palette:
@@ -154,10 +155,14 @@ class Drawing(Widget):
     def on_resize(self) -> None:
         self.redraw()
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._ground = self.rich_style  # slow to work out, so not once a line
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        row, ground = self._rows[y] if y < len(self._rows) else [], self.rich_style
-        runs = groupby(row, itemgetter(1))
-        strip = Strip(
-            Segment("".join(mark for mark, _ in run), ground + _style(style)) for style, run in runs
-        )
-        return strip.adjust_cell_length(self.size.width, ground)
+        row, ground = self._rows[y] if y < len(self._rows) else [], self._ground
+        segments = [
+            Segment("".join(mark for mark, _ in run), ground + _style(style))
+            for style, run in groupby(row, itemgetter(1))
+        ]
+        return Strip(segments, len(row)).adjust_cell_length(self.size.width, ground)
