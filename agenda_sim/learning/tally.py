@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..tasks.compiling import compiled
 
-RETURNS_KEPT = 100
+RETURNS_KEPT = 25
 NEVER = 2**62
 
 RULES = ("", "episodes", "converged", "mastered", "share")

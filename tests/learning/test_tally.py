@@ -33,11 +33,11 @@ def test_a_rule_fires_on_the_episode_that_meets_it(stop, episodes, expected):
     assert fires_at(stop, episodes) == expected
 
 
-def test_the_last_hundred_returns_are_kept_in_order():
+def test_the_last_25_returns_are_kept_in_order():
     tally = Tally(Stop())
     for number in range(250):
         tally.add_episode(number, 1, False)
-        assert tally.returns == list(range(max(0, number - 99), number + 1))
+        assert tally.returns == list(range(max(0, number - 24), number + 1))
     assert tally.earnings == (250, sum(range(250)))
 
 
