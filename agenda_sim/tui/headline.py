@@ -29,7 +29,7 @@ def headline(
             (story.wheel, f"bold {palette.agent}"),
         ]
         return spans + _trend(story.tasks.get(story.wheel), palette)
-    if (here := story.here) is None:
+    if (here := story.here) is None or not (playback.steps or playback.resting):
         return [("Starting… a game's first run compiles it, which takes a moment.", palette.muted)]
     on_target = here == scenario.target.name
     spans = [("Training on ", palette.text)]

@@ -7,7 +7,6 @@ from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 
 from ..engine.events import Event
-from ..errors import AgendaSimError
 from .loading import describe
 from .story import Story
 
@@ -100,7 +99,7 @@ class Playback:
                 order, outcome = self._orders.popleft()
                 try:
                     outcome.set_result(order())
-                except AgendaSimError as error:
+                except Exception as error:
                     outcome.set_exception(error)
             if (allowed := self.limit - self.steps) > 0 and not self.over:
                 self.resting = False

@@ -62,11 +62,9 @@ class Player(Playback):
         if self.run is None or self.overlay is None:
             return
         learner = self.run.session.learner
-        if not isinstance(learner, Watchable):
-            self.sight = "This learner does not show its episodes."
-            return
         try:
-            self.sight = learner.snapshot(self.overlay) or ""
+            snapshot = learner.snapshot(self.overlay) if isinstance(learner, Watchable) else None
+            self.sight = snapshot or "This learner shows no picture of its episodes."
         except Exception as error:  # a fault in drawing must not end the run
             self.sight = describe(error)
 

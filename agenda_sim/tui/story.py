@@ -36,9 +36,9 @@ class TaskStory:
     latest: float | None = None
 
     def plot(self, steps: int, mean_return: float) -> None:
-        self.latest = mean_return
         if not self.curve or steps - self.curve[-1][0] > steps // _TASK_POINTS:
             self.curve.append((steps, mean_return))
+        self.latest = mean_return
 
 
 class Story:
@@ -122,10 +122,12 @@ class Story:
         if recent := bout.returns[-max(1, len(bout.returns) // 4) :]:
             task.plot(task.steps, sum(recent) / len(recent))
         for decision in reversed(self.decisions):
-            chosen = decision.began or decision.moved
+            # A user's bout has no `began`, and may interrupt one of the policy's.
+            chosen = not decision.began and decision.moved if bout.by_user else decision.began
             if chosen and chosen.task == bout.task and not decision.outcome:
                 decision.outcome = bout
-                break
+                return
+        self.decisions.append(Decision(bout.step - bout.steps, outcome=bout))
 
     def _count(self, step: int) -> None:
         if self.here:

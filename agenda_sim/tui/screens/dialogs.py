@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
-from ...errors import AgendaSimError
+from ..loading import describe
 
 
 class Notice(ModalScreen[None]):
@@ -54,7 +54,7 @@ class Question(ModalScreen[None]):
     async def on_input_submitted(self, answer: Input.Submitted) -> None:
         try:
             await self._accept(answer.value.strip())
-        except AgendaSimError as error:
-            self.query_one("#refusal", Static).update(str(error))
+        except Exception as error:
+            self.query_one("#refusal", Static).update(describe(error))
         else:
             self.dismiss()

@@ -67,7 +67,7 @@ class PlayScreen(Page):
             self._game.reset(self._state, self._chance)
         except AgendaSimError as error:
             self._game = None
-            self.query_one(Board).show(None, str(error))
+            self.query_one(Board).show(None, f"This task cannot be played: {error}")
         else:
             self._keys = _keys_of(list(self._game.actions))
             self._show()

@@ -109,7 +109,7 @@ class WatchScreen(DashboardScreen):
         now, steps, pace = time.monotonic(), self.playback.steps, self.pace
         seconds, self._ticked = min(now - self._ticked, 1), now
         self._keep_scratch_level()
-        if not self.moving and (self.player.resting or self.playback.error):
+        if not self.moving and self.player.resting and (not self.scratch or self.scratch.resting):
             return
         if now - self._drawn >= (_FLAT_OUT_SECONDS if pace.flat_out else _PANEL_SECONDS):
             self._measured_speed = max(0, steps - self._drawn_steps) / (now - self._drawn)

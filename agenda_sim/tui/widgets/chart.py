@@ -1,5 +1,6 @@
 """Curves of return against steps, in braille."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -41,7 +42,8 @@ class Chart(Drawing):
         plot, muted = self.plot, self.palette.muted
         columns, rows = canvas.width - _AXIS, canvas.height - 2
         last = _round_up(plot.steps)
-        curves = [(s, _binned(s.points, last, columns)) for s in plot.series if s.points]
+        finite = [(s, [p for p in s.points if math.isfinite(p[1])]) for s in plot.series]
+        curves = [(s, _binned(points, last, columns)) for s, points in finite if points]
         if not curves or columns < 8 or rows < 1:
             canvas.centre(canvas.height // 2, plot.waiting, muted)
             return

@@ -108,7 +108,7 @@ def _outcome(event: events.Bout | events.Evaluated | events.Intervened | events.
         case events.Evaluated():
             return f"evaluated {event.task}: return {short(event.mean_return)}"
         case events.Ended():
-            return _ENDINGS[event.why]
+            return _ENDINGS.get(event.why, event.why)
         case events.Intervened(setting=setting, value=value) if setting == WHEEL:
             return f"You took the wheel for {value}" if value else "You handed the wheel back"
         case _:
