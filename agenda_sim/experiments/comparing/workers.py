@@ -2,6 +2,8 @@
 
 import importlib
 import itertools
+import os
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
@@ -103,7 +105,22 @@ def hire(
             except (OSError, ValueError) as error:
                 raise AgendaSimError(f"cannot reach a Dask cluster at {cluster}: {error}") from None
             stack.enter_context(joblib.parallel_config("dask"))
+        else:
+            tethered = joblib.parallel_config("loky", initializer=_tether, initargs=(os.getpid(),))
+            stack.enter_context(tethered)
         yield Workers(journal, -1 if cluster else jobs, limit_seconds)
+
+
+def _tether(parent: int) -> None:
+    """End this worker when its parent is killed, or it would stay and hold the terminal's pipes."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    if os.name == "posix":  # elsewhere an orphan keeps its parent's number
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _bar() -> Progress:
