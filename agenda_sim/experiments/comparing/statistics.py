@@ -1,6 +1,5 @@
 """Means and speed-ups, with 95% bootstrap intervals."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -13,8 +12,6 @@ Interval = tuple[float, float]
 ENOUGH = 10
 """A bootstrap of fewer seeds, or fewer scenarios, gives intervals that are much too narrow."""
 
-_BCA_UP_TO = 2_000
-"""BCa's jackknife is quadratic, and past this its correction is negligible."""
 _NUMBERS_AT_ONCE = 2_000_000
 
 
@@ -77,16 +74,15 @@ def _estimate(
 def _bootstrap(count: int, statistic: Callable[..., Array], cost: int) -> Interval:
     from scipy import stats  # slow to import, and workers don't need it
 
-    with warnings.catch_warnings(action="ignore"):
-        found = stats.bootstrap(
-            (np.arange(count),),
-            statistic,
-            batch=max(1, _NUMBERS_AT_ONCE // cost),
-            method="BCa" if count <= _BCA_UP_TO else "percentile",
-            rng=np.random.default_rng(0),
-        )
-    if np.isfinite(found.confidence_interval).all():
-        return found.confidence_interval
-    # BCa is undefined where the samples don't vary.
-    low, high = np.percentile(found.bootstrap_distribution, [2.5, 97.5])
-    return low, high
+    # The plain percentiles are too narrow for small samples, so widen them as Student's t does
+    # (Hesterberg's expanded interval). On skewed step counts they cover better than BCa's.
+    spread = np.sqrt(count / (count - 1)) * stats.t.ppf(0.975, count - 1)
+    found = stats.bootstrap(
+        (np.arange(count),),
+        statistic,
+        batch=max(1, _NUMBERS_AT_ONCE // cost),
+        confidence_level=1 - 2 * stats.norm.sf(spread),
+        method="percentile",
+        rng=np.random.default_rng(0),
+    )
+    return found.confidence_interval

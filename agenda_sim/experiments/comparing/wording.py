@@ -93,13 +93,13 @@ def _headlines(arms: Mapping[str, Summary]) -> list[dict[str, str]]:
         alone = name == arm.baseline
         if arm.reached is None:
             figures = {
-                "Return": _figure(arm.mean_return, ",.1f", arm.return_ci),
-                "Gain": "" if alone else _figure(arm.gain, "+,.1f", arm.gain_ci),
+                "Return": _figure(arm.mean_return, ",", arm.return_ci),
+                "Gain": "" if alone else _figure(arm.gain, "+,", arm.gain_ci),
             }
         else:
             figures = {
                 "Steps": _figure(arm.mean_steps, ",.0f", arm.ci),
-                "Speed-up": "" if alone else _figure(arm.speedup, ".2f", arm.speedup_ci, "×"),
+                "Speed-up": "" if alone else _figure(arm.speedup, ",", arm.speedup_ci, "×"),
                 "Missed": f"{arm.runs - arm.reached:,}",
             }
         rows.append({"Policy": name, **figures, "Verdict": arm.verdict})
@@ -116,17 +116,21 @@ def _details(arms: Mapping[str, Summary]) -> list[dict[str, str]]:
             "Sources": _figure(arm.source_steps, ",.0f"),
             "Target": _figure(arm.target_steps, ",.0f"),
             "Critical path": _figure(critical(arm), ",.0f"),
-            "Seconds": _figure(arm.seconds, ",.4f" if (arm.seconds or 0) < 1 else ",.1f"),
-            "Jump start": "" if name == arm.baseline else _figure(arm.jump_start, "+,.1f"),
-            "Final return": _figure(arm.final_return, ",.1f"),
+            "Seconds": _figure(arm.seconds, ","),
+            "Jump start": "" if name == arm.baseline else _figure(arm.jump_start, "+,"),
+            "Final return": _figure(arm.final_return, ","),
         }
         for name, arm in arms.items()
     ]
 
 
 def _figure(value: float | None, form: str, ends: Interval | None = None, unit: str = "") -> str:
+    """A `form` without decimals gets them by the size of the figure, as returns have any scale."""
     if value is None:
         return "–"
+    if not form.endswith("f"):
+        size = max(map(abs, (value, *(ends or ()))))
+        form += ".1f" if size >= 10 or size == 0 else ".2f" if size >= 0.1 else ".4f"
     return f"{value:{form}}{unit}" + (f" [{ends[0]:{form}}, {ends[1]:{form}}]" if ends else "")
 
 

@@ -10,13 +10,13 @@ def skewed(seed, shape):
 
 
 def test_the_interval_of_a_mean_is_scipys():
-    steps = skewed(1, (1, 60))
+    steps = skewed(1, (1, 200))
     direct = stats.bootstrap((steps[0],), np.mean, rng=5).confidence_interval
     assert statistics.mean(steps).interval == pytest.approx(direct, rel=0.01)
 
 
 def test_the_interval_of_a_speedup_is_scipys():
-    baseline, steps = 2 * skewed(1, (1, 60)), skewed(2, (1, 60))
+    baseline, steps = 2 * skewed(1, (1, 200)), skewed(2, (1, 200))
     direct = stats.bootstrap(
         (baseline[0], steps[0]), lambda a, b, axis: a.mean(axis) / b.mean(axis), paired=True, rng=5
     )
@@ -26,8 +26,8 @@ def test_the_interval_of_a_speedup_is_scipys():
 
 
 def test_equal_arms_get_an_interval_that_holds_one_about_95_times_in_100():
-    ends = [statistics.speedup(*skewed(seed, (2, 1, 30))).interval for seed in range(200)]
-    assert 180 <= sum(low <= 1 <= high for low, high in ends) <= 198
+    ends = [statistics.speedup(*skewed(seed, (2, 1, 15))).interval for seed in range(200)]
+    assert 184 <= sum(low <= 1 <= high for low, high in ends) <= 198
 
 
 def test_speedups_over_scenarios_combine_as_a_geometric_mean():
@@ -40,7 +40,7 @@ def test_many_scenarios_are_resampled_though_no_seed_varies():
     direct = stats.bootstrap((ratios,), stats.gmean, rng=5).confidence_interval
     steps = np.full((30, 3), 1000.0)
     found = statistics.speedup(steps * ratios[:, None], steps)
-    assert found.interval == pytest.approx(direct, rel=0.02)
+    assert found.interval == pytest.approx(direct, rel=0.03)
 
 
 def test_samples_that_never_vary_give_a_point_and_one_sample_gives_no_interval():
