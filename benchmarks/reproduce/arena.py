@@ -1,7 +1,6 @@
 """Figure 1 of the agenda paper, with tabular Q-learning."""
 
 import agenda_sim as sim
-from agenda_sim.experiments.comparing.compare import compare
 
 from ._arena_figure import draw
 from ._niches import search_both
@@ -16,7 +15,7 @@ _TUNED = {
 
 def main() -> None:
     searches = search_both(range(1_000, 1_020), {})
-    apple = compare("arena-apple", seeds=100)
+    apple = sim.compare("arena-apple", seeds=100)
     print(apple)
     draw("arena", searches, apple)
 
@@ -25,7 +24,7 @@ def main() -> None:
         ("at the scenario's settings", {}),
         ("each arm tuned", {"tune": _TUNED, "tune_trials": 48, "tune_on": "arena-apple"}),
     ):
-        found = compare(unseen, seeds=10, **tuning)
+        found = sim.compare(unseen, seeds=10, **tuning)
         print(f"30 other layouts, {title}")
         for name, arm in found.arms.items():
             low, high = arm.speedup_ci

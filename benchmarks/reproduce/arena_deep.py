@@ -5,7 +5,6 @@ from importlib.util import find_spec
 import numpy as np
 
 import agenda_sim as sim
-from agenda_sim.experiments.comparing.compare import compare
 from agenda_sim.experiments.comparing.statistics import mean
 
 from ._arena_figure import draw
@@ -42,7 +41,7 @@ def main() -> None:
         print("Skipped: this needs the deep extra, which `make test-deep` installs.")
         return
     searches = search_both(_SEEDS, _SEARCH)
-    apple = compare("arena-apple", seeds=20, overrides=_APPLE, tune=_TUNED, tune_seeds=4)
+    apple = sim.compare("arena-apple", seeds=20, overrides=_APPLE, tune=_TUNED, tune_seeds=4)
     print(apple, flush=True)
     draw("arena-deep", searches, apple)
     _forgetting()

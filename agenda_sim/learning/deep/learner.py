@@ -20,7 +20,7 @@ from .algorithms import Model, ModelFactory, own_options
 from .global_state import GlobalState
 from .stage import Stage, episode_seed
 from .training import Training
-from .values import batch, values
+from .values import batch, greedy_overlay
 
 _GAMES_AT_ONCE = 32
 """An evaluation plays so many side by side, as a batch costs a network little more than one."""
@@ -81,22 +81,14 @@ class DeepLearner:
         return self.model.predict(observation, deterministic=True)[0][()]
 
     def snapshot(self, overlay: bool) -> Snapshot | None:
-        if self._task is None or not isinstance(env := self._stage.env.unwrapped, GameEnv):
-            return None
-        stage, game = self._stage, self._domain.game(self._task)
-        if stage.playing is not self._task:
-            return Snapshot(game.picture(game.first_state()))
-        favourites = {}
-        if overlay and (probes := list(game.probes(env.state))):
-            seen = [game.observe(probe).astype(np.float32) for _, _, probe in probes]
-            if (worth := values(self.model, seen)) is not None:
-                actions = self.act(batch(seen))
-                for (row, column, _), action, row_of_values in zip(
-                    probes, actions, worth, strict=True
-                ):
-                    favourites[row, column] = game.actions[action].glyph, float(row_of_values.max())
-        picture = game.picture(env.state)
-        return Snapshot(picture, stage.episode_steps, stage.episode_return, favourites)
+        if self._training is None or self._stage.playing is not self._task:
+            return None  # no episode has begun here
+        env: Any = self._stage.env
+        so_far = self._stage.episode_steps, self._stage.episode_return
+        if isinstance(env, GameEnv):
+            favourites = greedy_overlay(self.model, env.game, env.state) if overlay else {}
+            return Snapshot(env.game.picture(env.state), *so_far, favourites)
+        return Snapshot(env.picture(), *so_far) if hasattr(env, "picture") else None
 
     def save(self) -> Arrays:
         if self._task is None:

@@ -7,9 +7,9 @@ from typing import Any
 
 from stable_baselines3.common.logger import Logger
 
+from ..pausable import Pausable
 from ..tally import NEVER, Stop, Tally
 from .algorithms import Model
-from .pausable import Pausable
 from .stage import Stage, Transition
 from .values import total_td_error
 

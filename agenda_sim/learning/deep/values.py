@@ -7,6 +7,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from ...tasks.game import Game
+from ...tasks.rules import State
 from .algorithms import Model
 from .stage import Transition
 
@@ -36,3 +38,15 @@ def total_td_error(model: Model, steps: Sequence[Transition]) -> float:
     ahead = found[1:].max(axis=1) * [not step.terminated for step in steps]
     targets = [step.reward for step in steps] + model.gamma * ahead
     return float(np.abs(targets - found[np.arange(len(steps)), taken]).sum())
+
+
+def greedy_overlay(
+    model: Model, game: Game, state: State
+) -> dict[tuple[int, int], tuple[str, float]]:
+    """The greedy action's glyph and its value, wherever the agent might stand."""
+    seen = {(r, c): game.observe(probe).astype(np.float32) for r, c, probe in game.probes(state)}
+    if not seen or (found := values(model, list(seen.values()))) is None:
+        return {}
+    actions, _ = model.predict(batch(list(seen.values())), deterministic=True)
+    glyphs = [game.actions[action].glyph for action in actions]
+    return dict(zip(seen, zip(glyphs, found.max(axis=1).tolist(), strict=True), strict=True))

@@ -1,7 +1,6 @@
 import pytest
 
 import agenda_sim as sim
-from agenda_sim.experiments.comparing.compare import compare
 
 
 @pytest.mark.parametrize(
@@ -13,7 +12,7 @@ def test_each_agent_finds_the_niche_that_it_has_in_the_paper(agent, niche):
 
 
 def test_an_agenda_at_least_halves_the_steps_to_the_apple():
-    walk = compare("arena-apple", seeds=20, jobs=1).arms["walk"]
+    walk = sim.compare("arena-apple", seeds=20, jobs=1).arms["walk"]
     assert walk.reached == 20
     assert walk.speedup_ci[0] > 2
 
