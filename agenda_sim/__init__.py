@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .experiments.runner import run as run
     from .experiments.scenario import Scenario as Scenario
     from .experiments.scenario import load_scenario as load_scenario
+    from .learning.catalog import deep_learner as deep_learner
     from .learning.greedy import play_greedily as play_greedily
     from .learning.learner import Evaluation as Evaluation
     from .learning.learner import Learner as Learner
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from .tasks.domain import Features as Features
     from .tasks.game import Game as Game
     from .tasks.task import Task as Task
+    from .tui.watching import watch as watch
 
 _HOMES = {
     "Agenda": "engine.agenda",
@@ -52,11 +54,13 @@ _HOMES = {
     "Task": "tasks.task",
     "check_domain": "experiments.domain_check",
     "compare": "experiments.comparing.compare",
+    "deep_learner": "learning.catalog",
     "load": "experiments.recording.reader",
     "load_scenario": "experiments.scenario",
     "play_greedily": "learning.greedy",
     "resume": "experiments.recording.resume",
     "run": "experiments.runner",
+    "watch": "tui.watching",
 }
 __all__ = list(_HOMES)
 

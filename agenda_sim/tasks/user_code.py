@@ -8,13 +8,13 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 from ..errors import AgendaSimError, unknown
 
 _LINES_SHOWN = 3
-_PACKAGE = Path(__file__).parents[1]
+_OURS = "agenda_sim.", "agenda_domains."
 _LIBRARY = Path(sysconfig.get_path("stdlib"))
 
 _loaded: set[str] = set()
@@ -74,7 +74,8 @@ def own_lines(unless_through: str = "") -> Iterator[None]:
 
 def describe(error: BaseException, message: str = "") -> str:
     """What went wrong, then the last lines of the user's own code that led there."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if _is_users(f.filename)]
+    own = (step for step in traceback.walk_tb(error.__traceback__) if _is_users(step[0]))
+    frames = traceback.StackSummary.extract(own)
     first = next((i for i, frame in enumerate(frames) if frame.filename in _loaded), 0)
     lines = [
         f"{frame.filename}, line {frame.lineno}, in {frame.name}\n    {frame.line}"
@@ -88,10 +89,11 @@ def describe(error: BaseException, message: str = "") -> str:
     return "\n  ".join([message or traceback.format_exception_only(error)[0].strip(), *lines])
 
 
-def _is_users(file: str) -> bool:
-    path = Path(file)
+def _is_users(frame: FrameType) -> bool:
+    path = Path(file := frame.f_code.co_filename)
+    ours = frame.f_globals.get("__name__", "").startswith(_OURS)
     installed = {"site-packages", "dist-packages"} & {*path.parts} or path.is_relative_to(_LIBRARY)
-    return file in _loaded or not (installed or path.is_relative_to(_PACKAGE) or file[0] == "<")
+    return file in _loaded or not (installed or ours or file.startswith("<"))
 
 
 def _defined(module: ModuleType, name: str, where: str) -> Any:

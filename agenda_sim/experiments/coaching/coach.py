@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from ...engine.agenda import Agenda, Policy
 from ...learning.pausable import Pausable
@@ -32,10 +32,14 @@ class Coach:
         act: Callable[[Any], Any] | None = None,
     ) -> None:
         unjudged = {} if act else {"agenda.threshold": None, "agenda.success_rate": None}
-        self._scenario = load_scenario(scenario, {**(overrides or {}), **unjudged})
-        self._learner = OutsideLearner(self._scenario.domain, act, lambda: self._play.pause())
-        self._run = Run(self._scenario, policy, seed, self._learner)
-        self._policy, self._run.policy = self._run.policy, self._follow
+        loaded = load_scenario(scenario, {**(overrides or {}), **unjudged})
+        self._run = Run(
+            loaded, policy, seed, lambda domain, *_: OutsideLearner(domain, act, self._wait)
+        )
+        self._learner = cast(OutsideLearner, self._run.session.learner)
+        self._scenario = self._run.result.scenario  # a policy may add tasks of its own
+        self._policy: Policy = self._run.policy
+        self._run.policy = self._follow
         if act is None:
             self._run.session.stop_checking()
         self._play = Pausable(self._run.play)
@@ -90,6 +94,9 @@ class Coach:
             self._resets += 1
             seed = derive_seed(self.result.seed, f"reset/{self._resets}") % 2**31
             return None if self.done else Assignment(self._learner.task, seed)
+
+    def _wait(self) -> None:
+        self._play.pause()
 
     def _follow(self, agenda: Agenda) -> object:
         try:

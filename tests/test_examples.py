@@ -1,0 +1,86 @@
+"""The examples, and the code in the pages on policies and extending, run as a reader runs them."""
+
+import re
+import runpy
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import agenda_sim as sim
+
+ROOT = Path(__file__).parents[1]
+FIRM_ICE = {"target.slip": 0, "pool.slip": [0]}
+
+
+@pytest.fixture(autouse=True)
+def in_a_copy_of_the_examples(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # starting workers takes seconds
+    yield
+    for name in "mine", "my_learner":
+        sys.modules.pop(name, None)
+
+
+@pytest.mark.parametrize("page", ["policies.md", "extending.md"])
+def test_the_code_of_a_page_runs(page, cli):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    blocks = re.findall(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', text, re.M | re.S)
+    assert len(blocks) == text.count("```") / 2
+    for language, file, code in blocks:
+        if file:
+            Path(file).write_text(code, encoding="utf-8")
+        elif language == "python":
+            exec(code, {"__name__": "__main__"})
+        elif language == "sh":
+            for _, command, *arguments in map(shlex.split, code.splitlines()):
+                if command != "tui":
+                    status, _, errors = cli(command, *arguments)
+                    assert status == 0, errors
+
+
+def test_the_ten_line_policy_climbs_to_the_threshold():
+    result = sim.run("gridworld-agenda", "my_policy.py:climb")
+    assert result.reached
+    assert all(task.bouts == 1 for task in result.tasks.values())
+
+
+def test_the_one_file_domain_is_learned():
+    assert sim.run(ROOT / "examples" / "corridor.toml").reached
+
+
+def test_the_plain_loop_learns_a_way_across_the_lake():
+    loop = runpy.run_path("training_loop.py")
+    assert loop["coach"].result.reached
+    assert loop["q"][0].max() > 0
+
+
+def test_the_learner_is_recorded_and_then_acts():
+    overrides = {**FIRM_ICE, "target.holes": 0, "learner.algorithm": "my_learner.py:MonteCarlo"}
+    assert sim.run("frozen_lake.toml", overrides=overrides, out="kept").reached
+    agent = sim.load("kept", trust=True).agent()
+    assert sim.play_greedily(agent.env, agent.act, 1, seed=0).success_rate == 1
+
+
+@pytest.mark.parametrize("policy", ["walk", "curriculum"])
+def test_frozen_lake_is_learned_through_its_sources(policy):
+    result = sim.run("frozen_lake.toml", policy, overrides=FIRM_ICE)
+    assert result.reached
+    assert result.tasks["h0-s0"].successes > 0
+
+
+def test_search_prefers_a_lake_without_holes():
+    overrides = {"agenda.budget_steps": 40_000, "agenda.success_rate": None}
+    result = sim.run("frozen_lake.toml", "search", overrides=overrides)
+    assert result.tasks[result.best_paying].descriptor["holes"] < 10
+
+
+@pytest.mark.parametrize("policy", ["search", "walk", "curriculum"])
+def test_minigrid_is_played_and_won(policy):
+    result = sim.run("minigrid.toml", policy, overrides={"agenda.budget_steps": 1_200, "agenda.bout_steps": 400})
+    assert result.total_steps == 1_200
+    assert sum(task.successes for task in result.tasks.values()) > 0
