@@ -81,6 +81,7 @@ def test_search_prefers_a_lake_without_holes():
 
 @pytest.mark.parametrize("policy", ["search", "walk", "curriculum"])
 def test_minigrid_is_played_and_won(policy):
-    result = sim.run("minigrid.toml", policy, overrides={"agenda.budget_steps": 1_200, "agenda.bout_steps": 400})
+    short = {"agenda.budget_steps": 1_200, "agenda.bout_steps": 400}
+    result = sim.run("minigrid.toml", policy, overrides=short)
     assert result.total_steps == 1_200
     assert sum(task.successes for task in result.tasks.values()) > 0
