@@ -17,7 +17,7 @@ from agenda_sim.tasks.user_code import describe, load_named
 
 from .environment import TaskEnv
 from .game import ExternalGame
-from .recipe import Recipe
+from .recipe import TASK_KEYS, Recipe
 from .spaces import Env, outline
 
 CAP_STEPS = 1_000
@@ -36,6 +36,14 @@ class GymnasiumDomain(Domain):
         super().__init__(settings, folder)
         self.features = self.settings.feature_model()
         self._load = functools.cache(functools.partial(load_named, folder=folder))
+
+    @classmethod
+    def complete(cls, settings: Mapping[str, Any], target: Mapping[str, Any]) -> dict[str, Any]:
+        """Unless the scenario declares the features, they are those of its target."""
+        if any(key.lower() == "features" for key in settings):
+            return dict(settings)
+        features = {name: value for name, value in target.items() if name.lower() not in TASK_KEYS}
+        return {**settings, "features": features}
 
     def build(self, task: Task) -> ExternalGame:
         with closing(self._make(task)) as env:

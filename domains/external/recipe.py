@@ -12,7 +12,9 @@ from agenda_sim.tasks.domain import Features
 from agenda_sim.tasks.task import Descriptor
 
 _SLOT = re.compile(r"\{(\w+)\}")
-_RESERVED = {"name", "map", "map_file", "states", *Features.model_fields, *dir(Features)}
+TASK_KEYS = {"name", "map", "map_file", "states", *Features.model_fields}
+"""The keys of a task's table that are not features."""
+_RESERVED = {*TASK_KEYS, *dir(Features)}
 
 
 class Recipe(Settings):
@@ -50,7 +52,7 @@ class Recipe(Settings):
             fields[name] = type(default), default
         for name in self.cases:
             if name not in fields:
-                raise AgendaSimError("is not in [game.features]", ("cases", name))
+                raise AgendaSimError("is not a feature of the target", ("cases", name))
         return create_model("OwnFeatures", __base__=Features, **fields)
 
     def fill(self, features: Descriptor) -> tuple[str, dict[str, Any], list[Any]]:

@@ -152,7 +152,7 @@ def test_spaces_that_do_not_fit_are_refused_on_loading():
         ({"features": {"name": "a"}}, "cannot be a feature's name"),
         ({"features": {"size": 1}, "keywords": {"a": "{szie}"}}, "did you mean 'size'"),
         ({"features": {"size": 1}, "cases": {"size": {"2": {}}}}, "unknown case '1'"),
-        ({"cases": {"size": {}}}, r"is not in \[game.features\]"),
+        ({"cases": {"size": {}}}, "is not a feature of the target"),
         ({"wrappers": ["TimeLimt"]}, "did you mean 'TimeLimit'"),
         ({"wrappers": ["TimeLimit"]}, "cannot apply TimeLimit"),
         ({"keywords": {"reward": "nan"}}, "a reward of nan"),
