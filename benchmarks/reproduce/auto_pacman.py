@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import agenda_sim as sim
+from agenda_domains.pacman.domain import PacmanDomain
 from agenda_sim.experiments.comparing.arms import Arm
 from agenda_sim.experiments.comparing.comparison import Comparison
 
@@ -11,23 +12,27 @@ from ..mazes import random_maze
 from .auto import TEACHERS
 
 FULL_MAZES = "garden", "harbour", "palace", "temple"
-PRACTICE_SEEDS = 4, 11, 15
-"""Of the first 16 random mazes, those on which a trained player is well above the threshold."""
+PRACTICE_SEEDS = 4, 11, 15, 17, 19, 28, 45, 46, 47, 54
+"""Of the first 70 random mazes, those on which a trained player is well above the threshold."""
 THRESHOLD = 2_000
+_NO_POOL = {"pool": None, "tasks": None}
 GRID = {
-    "learner.alpha": [0.003, 0.01, 0.02, 0.05],
-    "learner.epsilon": [0.0, 0.05, 0.2],
-    "learner.lambda": [0.3, 0.7],
-    "learner.initial_value": [0, 100, 1_000],
+    "learner.alpha": [0.02, 0.05, 0.1],
+    "learner.epsilon": [0.0, 0.05],
+    "learner.lambda": [0.0, 0.5, 0.7],
+    "learner.initial_value": [0, 1, 100, 300],
 }
 
 
 def main() -> None:
-    _report("The paper's settings", sim.compare("pacman-paper", ["auto"], seeds=100))
+    paper = [
+        sim.load_scenario("pacman-paper", {"target.maze": maze} | _NO_POOL) for maze in FULL_MAZES
+    ]
+    _report("The paper's settings", sim.compare(paper, ["auto"], seeds=50))
 
-    unseen = [_scenario({"maze": maze}, 100_000) for maze in FULL_MAZES]
-    practice = [_scenario({"map": random_maze(n)}, 15_000) for n in PRACTICE_SEEDS]
-    tuned = sim.compare(unseen, ["auto"], seeds=50, tune=GRID, tune_on=practice, tune_seeds=3)
+    unseen = [_scenario({"maze": maze}, 30_000) for maze in FULL_MAZES]
+    practice = [_scenario({"map": random_maze(n)}, 4_000) for n in PRACTICE_SEEDS]
+    tuned = sim.compare(unseen, ["auto"], seeds=50, tune=GRID, tune_on=practice, tune_seeds=2)
     _report("Both arms tuned", tuned)
 
     learner = tuned.tuned["auto"].settings
@@ -52,7 +57,7 @@ def main() -> None:
         [auto],
         {"game.death_reward": -500, "agenda.threshold": THRESHOLD - 500},
     )
-    for steps in (1_000, 2_000, 5_000, 20_000):
+    for steps in (1_000, 5_000, 20_000):
         training_on = {"agenda.threshold": None, "agenda.budget_steps": steps}
         against_scratch(
             f"Training on for {steps:,} steps", [auto], training_on | {"evaluation.episodes": 10}
@@ -64,9 +69,9 @@ def main() -> None:
         seeds=10,
         baseline="auto",
         overrides=learner,
-        tune={"agenda.bout_steps": [20, 50, 200, 1_000]},
+        tune={"agenda.bout_steps": [10, 25, 100, 500]},
         tune_on=practice,
-        tune_seeds=3,
+        tune_seeds=1,
     )
     _report("Teachers against auto", taught)
 
@@ -74,7 +79,8 @@ def main() -> None:
 def _scenario(target: dict[str, str], budget_steps: int) -> sim.Scenario:
     agenda = {"threshold": THRESHOLD, "budget_steps": budget_steps}
     table = {"domain": "pacman", "target": target, "agenda": agenda}
-    return sim.load_scenario(table | {"evaluation": {"every_steps": 250}})
+    sources = PacmanDomain.defaults["policies"]["auto"]["sources"]  # for the other arms too
+    return sim.load_scenario(table | {"sources": sources, "evaluation": {"every_steps": 250}})
 
 
 def _only(keep: Callable[[str], bool]) -> Callable[[sim.Agenda], None]:

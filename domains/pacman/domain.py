@@ -18,9 +18,6 @@ from . import layout
 from .game import MsPacMan
 from .simplify import pieces
 
-_BRIEFLY = {"stop": "cap", "cap_steps": 50}
-"""Greedy play depends only on the ratios of the weights, which a few games on a piece set."""
-
 
 def _count_or_all(value: Any, check: ValidatorFunctionWrapHandler) -> Any:
     try:
@@ -56,11 +53,12 @@ class PacmanDomain(Domain):
             "lambda": 0.7,
             "traces": "accumulating",
         },
-        "sources": _BRIEFLY,
+        # Greedy play depends only on the ratios of the weights, which a few small games set.
+        "sources": {"stop": "cap", "cap_steps": 50},
         "curriculum": {"min_potential": 0.0},
-        "agenda": {"policy": "auto", "budget_steps": 100_000},
+        "agenda": {"budget_steps": 100_000},
         "evaluation": {"every_steps": 500, "episodes": 50},
-        "policies": {"auto": {"derive": True, "sources": _BRIEFLY}},
+        "policies": {"auto": {"derive": True, "sources": {"stop": "cap", "cap_steps": 25}}},
     }
 
     def describe(self, features: PacmanFeatures) -> Descriptor:

@@ -29,12 +29,17 @@ def _bit_count(bits: np.uint64) -> int:
 
 
 @compiled
-def _pills_in(world: Maze, state: State, action: int, depth: int) -> int:
-    count, cell = 0, np.uint64(state[CELL])
+def _pills_ahead(world: Maze, state: State, action: int) -> tuple[int, int, int, int]:
+    """The count at each depth, all from one pass over the cells."""
+    segments = world.segments[np.uint64(state[CELL]), action]
+    first = second = third = fourth = 0
     for word in range(len(world.pills)):
         pills = np.uint64(state[np.uint64(world.food_bits + word)]) & world.pills[word]
-        count += _bit_count(pills & world.segments[cell, action, depth, word])
-    return count
+        first += _bit_count(pills & segments[0, word])
+        second += _bit_count(pills & segments[1, word])
+        third += _bit_count(pills & segments[2, word])
+        fourth += _bit_count(pills & segments[3, word])
+    return first, second, third, fourth
 
 
 @compiled
@@ -53,9 +58,9 @@ def _count(world: Maze, state: State, cell: int, kind: int, out: Vector) -> None
 def observe(world: Maze, state: State, out: Vector) -> None:
     for action in range(DIRECTIONS):
         block = action * BLOCK_SIZE
+        pills = _pills_ahead(world, state, action)
         for depth in range(DEPTHS):
-            pills = _pills_in(world, state, action, depth) / PILL_UNITS[depth]
-            out[block + PILLS + depth] = min(pills, MAX_FEATURE)
+            out[block + PILLS + depth] = min(pills[depth] / PILL_UNITS[depth], MAX_FEATURE)
         for feature in range(POWER_PILLS, BIAS):
             out[block + feature] = 0
         out[block + BIAS] = 1
@@ -77,7 +82,7 @@ def key(world: Maze, state: State) -> int:
     """For each action, the most pressing thing in the first segment."""
     cell, seen = state[CELL], 0
     for action in range(DIRECTIONS):
-        sight = _PILL if _pills_in(world, state, action, 0) else _NOTHING
+        sight = _PILL if _pills_ahead(world, state, action)[0] else _NOTHING
         for ghost in range(FIRST_GHOST, world.food_bits, GHOST_SIZE):
             if not state[ghost + WAITING] and world.depths[cell, state[ghost + AT], action] == 0:
                 sight = max(sight, _PREY if state[ghost + EDIBLE] else _DANGER)
