@@ -2,7 +2,7 @@ import json
 import shutil
 
 import pytest
-from small_runs import Interrupted, grids, only, stop_at, user, watch
+from small_runs import GRIDS, Interrupted, grids, only, stop_at, user, watch
 
 from agenda_sim.engine.events import Bout
 from agenda_sim.engine.session import WHEEL
@@ -11,6 +11,7 @@ from agenda_sim.experiments.recording.reader import Recording, load
 from agenda_sim.experiments.recording.replay import Replay
 from agenda_sim.experiments.recording.resume import resume
 from agenda_sim.experiments.runner import Run, run
+from agenda_sim.experiments.scenario import load_scenario
 from agenda_sim.learning.td import TDLearner
 
 pytestmark = pytest.mark.usefixtures("eager_checkpoints")
@@ -142,3 +143,14 @@ def test_another_policy_is_refused_with_nothing_lost(folder, recorded, contents)
     with pytest.raises(AgendaSimError, match=r"does not repeat itself(.|\n)*event 1 of"):
         resume(folder, "walk", 9_000)
     assert contents(folder) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "policy"),
+    [("blockdude-paper", None), ("pacman-paper", None), ("arena-apple", None), (GRIDS, "auto")],
+    ids=["rbf and traces", "linear", "frame skip", "auto"],
+)
+def test_every_game_and_value_function_resumes_in_mid_episode(folder, name, policy):
+    scenario = load_scenario(name, {"agenda.budget_steps": 900})
+    interrupt(folder, 650, scenario, policy)
+    assert resume(folder).digest == run(scenario, policy).digest == verified(folder)
