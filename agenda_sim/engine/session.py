@@ -191,7 +191,7 @@ class Session:
         before, started = tally.steps, time.perf_counter()
         self.learner.train(tally, steps)
         taken, seconds = tally.steps - before, time.perf_counter() - started
-        if not (taken or tally.fired):
+        if not (taken or tally.fired or self.ending):
             raise AgendaSimError(
                 "the learner's train() took no steps; report each with tally.add_steps"
             )

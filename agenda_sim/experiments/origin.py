@@ -12,6 +12,9 @@ from .toml_text import line_of, printable
 class _Placed(AgendaSimError):
     """An error that already names its file."""
 
+    def __str__(self) -> str:
+        return self.message
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -28,13 +31,13 @@ class Origin:
         """Add the file and the line to any error raised inside."""
         try:
             yield
-        except _Placed:
-            raise
         except AgendaSimError as error:
             raise self.place(error) from None
 
     def place(self, error: AgendaSimError) -> AgendaSimError:
         """`error`, with the file and the line before its message."""
+        if isinstance(error, _Placed):
+            return error
         line = line_of(self.text, error.key)
         dotted = ".".join(map(str, error.key)).lower() + "."
         keys = [f"{key}." for key in self.overridden]

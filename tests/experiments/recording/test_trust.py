@@ -64,6 +64,7 @@ def test_an_environment_a_domain_or_a_learner_runs_only_with_trust(folder, ran, 
     for command in (["replay", folder], ["resume", folder, *extend]):
         status, _, err = cli(*command)
         assert status == 2
+        assert f"error: {folder / 'recording.json'}: the " in err
         assert "--trust" in err
     assert not ran.exists()
 
