@@ -1,7 +1,9 @@
 """The application: its themes, and the first screen."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from textual import work
@@ -57,9 +59,17 @@ def show(opening: Opening) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         opening()
         raise AgendaSimError("the UI needs a terminal; without one, use `agenda-sim run`")
-    app = AgendaApp(opening)
+    app = AgendaApp(partial(_settled, opening))
     app.run()
     if app.failure:
         raise AgendaSimError(app.failure)
     if app.return_code:
         sys.exit(app.return_code)
+
+
+def _settled(opening: Opening) -> Callable[[], Page]:
+    """Keep the loaded libraries from the garbage collector: a pass over them delays keys."""
+    first_screen = opening()
+    gc.freeze()
+    gc.collect()  # it paces itself by the size of its last pass, which is now small
+    return first_screen

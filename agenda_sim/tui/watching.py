@@ -1,5 +1,6 @@
 """The UI from Python."""
 
+import gc
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -20,4 +21,7 @@ def watch(
     learner: LearnerFactory | None = None,
 ) -> None:
     """Watch a run in the terminal UI, until the user quits. The arguments are those of `run`."""
-    show(partial(openings.live, scenario, overrides, policy, seed, learner))
+    try:
+        show(partial(openings.live, scenario, overrides, policy, seed, learner))
+    finally:
+        gc.unfreeze()  # the caller's program goes on
