@@ -98,7 +98,8 @@ def train(
             error = target - value(values, view, action)
 
             favourite = greedy(values, view) if rarely(watch_policy) else 0
-            _update(values, traces, method, episode, view, action, error)
+            explored = not method.sarsa and fraction(dice) < epsilon
+            _update(values, traces, method, episode, view, action, error, explored)
             if rarely(watch_policy) and greedy(values, view) != favourite:
                 episode.changed_policy = 1
 
@@ -182,6 +183,7 @@ def _update(
     view: int,
     action: int,
     error: float,
+    explored: bool,
 ) -> None:
     """The TD update. With `traces` None, numba compiles only the first branch."""
     weights, change = values.store.weights, method.alpha * error
@@ -191,7 +193,7 @@ def _update(
             weights[index] += change * feature
     else:
         live = episode.live_traces
-        if not method.sarsa and value(values, view, action) < _best_value(values, view):
+        if explored and value(values, view, action) < _best_value(values, view):
             live = forget(traces, live)  # Watkins: exploring ends the greedy policy's credit
         live = mark(traces, live, values, view, action, method.accumulate)
         episode.live_traces = credit(traces, live, weights, change, method.trace_decay)

@@ -8,8 +8,8 @@ that holds compiled code for that call.
 import functools
 import hashlib
 import inspect
-import logging
 import types
+import warnings
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -20,8 +20,6 @@ from llvmlite import ir
 from numba.extending import intrinsic, overload, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-log = logging.getLogger(__name__)
 
 _generics: list[Any] = []
 _sources_seen: dict[Path, dict[tuple[int, ...], str]] = defaultdict(dict)
@@ -81,7 +79,7 @@ def entry_point(function: Callable[..., Any], signature: tuple[Any, ...]) -> Cal
     try:
         dispatcher.enable_caching()
     except RuntimeError:
-        log.warning("No folder to keep compiled code in; set NUMBA_CACHE_DIR to a writable one.")
+        warnings.warn("no folder can keep compiled code; set NUMBA_CACHE_DIR to one", stacklevel=1)
     return cast(Callable[..., Any], dispatcher.compile(signature))
 
 

@@ -47,6 +47,11 @@ class Domain(ABC):
         self.game = functools.lru_cache(GAMES_KEPT)(self.build)
         """`build`, remembered."""
 
+    @classmethod
+    def complete(cls, settings: Mapping[str, Any], target: Mapping[str, Any]) -> dict[str, Any]:
+        """The `[game]` table, with whatever the domain takes from the `[target]` table."""
+        return dict(settings)
+
     @abstractmethod
     def build(self, task: Task) -> Game:
         """The game of `task`: of its map if it has one, or else laid out from its descriptor."""

@@ -20,14 +20,14 @@ def main() -> None:
     for domain in BUDGET_STEPS:
         print(sim.compare(f"{domain}-paper", ["auto"], seeds=200))
         unseen = _scenarios(domain, range(1000, 1030), BUDGET_STEPS[domain])
-        practice = _scenarios(domain, range(10), TUNING_BUDGET_STEPS[domain])
+        practice = _scenarios(domain, range(20), TUNING_BUDGET_STEPS[domain])
         grid = {
             "learner.alpha": [0.1, 0.5, 1.0],
             "learner.epsilon": [0.0, 0.05],
             "learner.lambda": [0.0, 0.7],
             "learner.initial_value": [0, BEST_REWARD[domain]],
         }
-        tuned = sim.compare(unseen, ["auto"], seeds=5, tune=grid, tune_on=practice, tune_seeds=2)
+        tuned = sim.compare(unseen, ["auto"], seeds=5, tune=grid, tune_on=practice, tune_seeds=1)
         _report(f"{domain}: both arms tuned", tuned)
 
         learner = tuned.tuned["auto"].settings
@@ -48,7 +48,7 @@ def main() -> None:
             seeds=2,
             baseline="auto",
             overrides=learner | {"learner.transfer": "optimistic"},
-            tune={"agenda.bout_steps": [200, 1_000, 5_000]},
+            tune={"agenda.bout_steps": [50, 200, 1_000]},
             tune_on=practice,
             tune_seeds=1,
         )
