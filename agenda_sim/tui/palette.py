@@ -15,6 +15,7 @@ class Palette:
     agent: str
     target: str
     curriculum: str
+    curriculum_faint: str
     trail: str
     good: str
     bad: str
@@ -52,7 +53,8 @@ DARK = Palette(
     faint="#3a4556",
     agent="#4fd6ff",
     target="#ffd23f",
-    curriculum="#9580e0",
+    curriculum="#a08cec",
+    curriculum_faint="#5f5496",
     trail="#ff8fb8",
     good="#5be37d",
     bad="#ff7a6b",
@@ -66,6 +68,7 @@ LIGHT = Palette(
     agent="#0077a8",
     target="#a86a00",
     curriculum="#7a55d6",
+    curriculum_faint="#ab98e2",
     trail="#d1337a",
     good="#16803a",
     bad="#c5362a",

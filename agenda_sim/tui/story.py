@@ -115,12 +115,14 @@ class Story:
         self._count(bout.step)
         task = self.tasks[bout.task]
         task.bouts += 1
-        if bout.stop in ("converged", "mastered", "share"):
-            self.learned.add(bout.task)
         task.episodes += bout.episodes
         task.successes += bout.successes
-        if recent := bout.returns[-max(1, len(bout.returns) // 4) :]:
-            task.plot(task.steps, sum(recent) / len(recent))
+        earned = bout.mean_return
+        if bout.stop in ("converged", "mastered", "share") and bout.returns:
+            self.learned.add(bout.task)
+            earned = bout.returns[-1]  # the bout's mean is mostly of the time before it had learned
+        if earned is not None:
+            task.plot(task.steps, earned)
         for decision in reversed(self.decisions):
             # A user's bout has no `began`, and may interrupt one of the policy's.
             chosen = not decision.began and decision.moved if bout.by_user else decision.began

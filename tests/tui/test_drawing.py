@@ -7,6 +7,7 @@ from rich.cells import cell_len
 from agenda_sim.engine import events
 from agenda_sim.experiments.runner import Run
 from agenda_sim.experiments.scenario import load_scenario
+from agenda_sim.tasks.picture import Tile
 from agenda_sim.tui.pace import Pace
 from agenda_sim.tui.story import Story
 from agenda_sim.tui.widgets.canvas import Canvas
@@ -42,7 +43,7 @@ def test_any_text_keeps_a_row_printable_and_its_width(text, start):
 
 
 def test_a_wall_runs_on_when_it_is_enlarged():
-    assert enlarged("╭─", 3) == ["      ", "  ╭───", "  │   "]
+    assert [row[0][0] for row in enlarged(Tile("╭─"), 3)] == ["      ", "  ╭───", "  │   "]
 
 
 def test_an_edge_bends_around_a_task_that_it_does_not_join():

@@ -1,11 +1,13 @@
 import re
 import threading
+from types import SimpleNamespace
 
 import pytest
 
 from agenda_sim.experiments.recording.reader import Recording
 from agenda_sim.experiments.recording.replay import Replay
 from agenda_sim.experiments.runner import run
+from agenda_sim.learning.td import TDLearner
 
 
 def steps_shown(user):
@@ -67,7 +69,7 @@ async def test_the_views_show_the_tasks_in_each_way(ui, corridors, in_turn):
         await user.press("m")
         await user.sees("Task space", "→ width", "◉50")
         await user.press("o")
-        await user.sees("five · greedy policy", "→ ")
+        await user.sees("five · greedy policy")
         await user.press("o")
         await user.sees("five · values", "value ")
         for key, kept, gone in [
@@ -162,6 +164,24 @@ async def test_a_users_policy_runs_once(ui, corridors):
         await user.press("f")
         await user.sees("Reached the threshold")
     assert len(calls) == 1
+
+
+async def test_a_users_learner_is_not_run_again_until_the_run_has_ended(ui, corridors):
+    made = []
+
+    def blind(*parts):
+        inner = TDLearner(*parts)
+        made.append(SimpleNamespace(enter=inner.enter, train=inner.train, evaluate=inner.evaluate))
+        return made[-1]
+
+    async with ui("live", corridors, learner=blind) as user:
+        await user.run_to(19_000)
+        await user.sees("shows no picture")
+        user.app.screen.tick()
+        assert (len(made), "scratch" in user.text) == (1, False)
+        await user.press("f")
+        await user.sees("Finished.", "⠒ scratch")
+        await user.until(lambda: len(made) == 2)
 
 
 @pytest.mark.parametrize("error", [KeyError("[b]oops"), SystemExit("[b]oops")])

@@ -94,7 +94,7 @@ class PickerScreen(Page):
     @work(exclusive=True, group="preview")
     async def _preview(self, name: str) -> None:
         about, board = self.query_one("#about", Static), self.query_one(Board)
-        about.border_title = name
+        about.border_title, about.border_subtitle = name, ""
         about.update(self._descriptions[name])
         if name not in self._loaded:
             self.query_one(GraphView).show(None)

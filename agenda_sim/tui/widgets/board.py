@@ -8,7 +8,7 @@ from ...learning.learner import Snapshot
 from ...tasks.picture import Picture, Tile
 from ..wording import short
 from .canvas import Canvas, Drawing, Span
-from .sprites import enlarged
+from .sprites import enlarged, style_of
 
 OVERLAYS = ("no overlay", "greedy policy", "values")
 
@@ -45,16 +45,17 @@ class Board(Drawing):
         if room > len(picture.rows) or len(picture.rows) > room >= _ROWS_FOR_LEGEND:
             room -= 1
             canvas.legend(room, self._legend(self._snapshot))
-        self._draw_tiles(canvas, self._overlaid(self._snapshot), picture.focus, room)
+        self._draw_tiles(canvas, self._snapshot, room)
 
-    def _draw_tiles(
-        self, canvas: Canvas, rows: list[list[Tile]], focus: tuple[int, int], room: int
-    ) -> None:
+    def _draw_tiles(self, canvas: Canvas, snapshot: Snapshot, room: int) -> None:
+        rows, focus = self._overlaid(snapshot), snapshot.picture.focus
         height, width = len(rows), max(map(len, rows))
         is_text = not any(tile.label for row in rows for tile in row)
         scale = max(
             1, min(1 if is_text else _MAX_SCALE, room // height, canvas.width // (2 * width))
         )
+        plain = (tile.background for row in snapshot.picture.rows for tile in row if not tile.label)
+        ground = next(plain, None)
         tall, wide = min(height, room // scale), min(width, canvas.width // (2 * scale))
         top = _scrolled(self._corner[0], focus[0], tall, height)
         left = _scrolled(self._corner[1], focus[1], wide, width)
@@ -62,9 +63,10 @@ class Board(Drawing):
         x0, y0 = (canvas.width - 2 * scale * wide) // 2, (room - scale * tall) // 2
         for r, row in enumerate(rows[top : top + tall]):
             for c, tile in enumerate(row[left : left + wide]):
-                style = _style_of(tile)
-                for line, text in enumerate(enlarged(tile.glyph, scale)):
-                    canvas.write(x0 + 2 * scale * c, y0 + scale * r + line, text, style)
+                for line, spans in enumerate(enlarged(tile, scale, ground)):
+                    x = x0 + 2 * scale * c
+                    for text, style in spans:
+                        x = canvas.write(x, y0 + scale * r + line, text, style)
         right, middle = min(x0 + 2 * scale * wide, canvas.width - 1), y0 + scale * tall // 2
         for hidden, x, y, arrow in (
             (top, right, y0, "▲"),
@@ -94,7 +96,7 @@ class Board(Drawing):
     def _legend(self, snapshot: Snapshot) -> list[list[Span]]:
         muted = self.palette.muted
         entries = [
-            [(tile.glyph, _style_of(tile)), (f" {label}", muted)]
+            [(tile.glyph, style_of(tile)), (f" {label}", muted)]
             for label, tile in _labelled(snapshot.picture).items()
         ]
         if OVERLAYS[self.overlay] == "values" and snapshot.overlay:
@@ -112,10 +114,6 @@ def _labelled(picture: Picture) -> dict[str, Tile]:
 def _value_range(snapshot: Snapshot) -> tuple[float, float]:
     values = [value for _, value in snapshot.overlay.values()]
     return min(values), max(values)
-
-
-def _style_of(tile: Tile) -> str:
-    return (tile.colour or "") + (f" on {tile.background}" if tile.background else "")
 
 
 def _scrolled(first: int, focus: int, shown: int, total: int) -> int:

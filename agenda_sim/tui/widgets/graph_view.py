@@ -61,7 +61,7 @@ class GraphView(Diagram):
         roomy = canvas.width * canvas.height >= _CELLS_AN_EDGE * len(self._edges)
         self.draw_edges(canvas, self._edges if roomy else [], palette.faint)
         self.draw_edges(canvas, near, palette.muted if marks.selected else palette.faint)
-        self.draw_edges(canvas, self._advice, palette.curriculum)
+        self.draw_edges(canvas, self._advice, palette.curriculum_faint)
         self.draw_edges(canvas, pairwise(marks.trail), palette.trail)
         self.draw_heads(canvas, self._advice, palette.curriculum)
 

@@ -5,6 +5,9 @@ import math
 import unicodedata
 from collections.abc import Callable
 
+from ...tasks.picture import Tile
+from .canvas import Span
+
 _TEXTURES = "█▓▒░≈"
 
 # Whether a character covers the point (x, y) of its cell, each from 0 to 1.
@@ -27,17 +30,35 @@ _SHAPES: dict[str, Callable[[float, float], bool]] = {
 
 
 @functools.lru_cache(1024)
-def enlarged(glyph: str, scale: int) -> list[str]:
-    """The rows of a tile that is `scale` times as wide and as high."""
-    if not glyph.strip(_TEXTURES):
-        return [glyph * scale] * scale
-    if scale > 1 and unicodedata.name(glyph[0], "").startswith("BOX DRAWINGS LIGHT"):
-        return _lines(glyph[0], scale)
-    marks = glyph[0] if glyph[1:] in (glyph[0], " ", "'") else glyph
-    if scale > 1 and all(mark in _SHAPES for mark in marks):
-        return _shapes(marks, scale)
-    margin = " " * (scale - 1)
-    return [margin + (glyph if y == scale // 2 else "  ") + margin for y in range(scale)]
+def enlarged(tile: Tile, scale: int, ground: str | None = None) -> list[list[Span]]:
+    """The rows of a tile that is `scale` times as wide and as high, in a picture on `ground`."""
+    glyph, style = tile.glyph, style_of(tile)
+    marks = glyph[:1] if glyph[1:] in (glyph[:1], " ", "'") else glyph
+    if scale == 1 or not glyph.strip(_TEXTURES):
+        rows = [glyph * scale] * scale
+    elif unicodedata.name(glyph[0], "").startswith("BOX DRAWINGS LIGHT"):
+        rows = _lines(glyph[0], scale)
+    elif all(mark in _SHAPES for mark in marks):
+        rows = _shapes(marks, scale)
+    else:
+        return _token(tile, scale, ground)
+    return [[(row, style)] for row in rows]
+
+
+def style_of(tile: Tile) -> str:
+    return (tile.colour or "") + (f" on {tile.background}" if tile.background else "")
+
+
+def _token(tile: Tile, scale: int, ground: str | None) -> list[list[Span]]:
+    """Letters in the middle. A thing on a colour of its own gets round corners."""
+    style, margin = style_of(tile), " " * (scale - 1)
+    rows = [margin + (tile.glyph if y == scale // 2 else "  ") + margin for y in range(scale)]
+    spans = [[(row, style)] for row in rows]
+    if tile.label and ground and tile.background not in (None, ground):
+        for y, half in ((0, "▄"), (-1, "▀")):
+            corner = half, f"{tile.background} on {ground}"
+            spans[y] = [corner, (rows[y][1:-1], style), corner]
+    return spans
 
 
 def _lines(mark: str, scale: int) -> list[str]:
