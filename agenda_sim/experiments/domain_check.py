@@ -46,7 +46,7 @@ def check_domain(
     _expect(len(tasks) > 0, "expected at least one task")
     try:
         ScenarioFile.parse({"domain": "checked", **domain.defaults})
-        family = domain(game)
+        family = domain(domain.complete(game or {}, tasks[-1]))
         target = family.task(TARGET, tasks[-1])
         pool = [family.task(f"task-{n}", table) for n, table in enumerate(tasks[:-1], 1)]
         pool += islice(family.simplify(target), _SOURCES)

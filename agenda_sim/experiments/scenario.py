@@ -119,6 +119,7 @@ class Scenario:
     def _resolve(self, table: Mapping[str, Any]) -> Tasks:
         """Fill in the domain's defaults and the maps, and make the tasks."""
         file = ScenarioFile.parse(overlay(overlay(_DEFAULTS, self._kind.defaults), table))
+        file = file.model_copy(update={"game": self._kind.complete(file.game, file.target)})
         with maps_inlined(file, self.origin) as self.file:
             tasks = build_tasks(self.domain, self.file)
         with under("game"):

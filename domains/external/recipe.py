@@ -21,7 +21,7 @@ class Recipe(Settings):
     env: str = ""
     """An id, `module:id`, `module:Class` or `file.py:Class`. A case may give it instead."""
     features: dict[str, Any] = {}
-    """Each feature with its default, which also gives its type."""
+    """Each feature with its default, which gives its type. Left out, they are the target's."""
     keywords: dict[str, Any] = {}
     """In these, in `env` and in wrappers, "{size}" stands for the feature `size`."""
     cases: dict[str, dict[str, dict[str, Any]]] = {}
@@ -40,15 +40,15 @@ class Recipe(Settings):
     def feature_model(self) -> type[Features]:
         fields: dict[str, Any] = {}
         for name, default in self.features.items():
-            with under("features", name):
-                if not name.isidentifier() or name.startswith("_") or name in _RESERVED:
-                    raise AgendaSimError(
-                        "cannot be a feature's name; choose another, and pass it on in `keywords`"
-                    )
-                if not isinstance(default, int | float | str):
-                    raise AgendaSimError(
-                        f"should be one number or category, the default; found {default!r:.80}"
-                    )
+            if not name.isidentifier() or name.startswith("_") or name in _RESERVED:
+                raise AgendaSimError(
+                    f"{name!r} cannot be a feature's name; choose another, and map it in `keywords`"
+                )
+            if not isinstance(default, int | float | str):
+                raise AgendaSimError(
+                    f"the target's {name!r} should be one number or category, found "
+                    f"{default!r:.80}; other values belong in `keywords` or `cases`"
+                )
             fields[name] = type(default), default
         for name in self.cases:
             if name not in fields:

@@ -88,4 +88,4 @@ def test_a_sound_domain_passes(domain):
 
 
 def test_a_gymnasium_family_passes():
-    assert sim.check_domain("gymnasium", game={"env": "FrozenLake-v1"}) is None
+    assert sim.check_domain("gymnasium", [{"is_slippery": True}], {"env": "FrozenLake-v1"}) is None

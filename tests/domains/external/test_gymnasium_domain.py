@@ -38,9 +38,10 @@ class Probe(gymnasium.Env):
 gymnasium.register("Probe-v0", Probe)
 
 
-def scenario(env="Probe-v0", pool=None, learner=None, steps=100, **game):
+def scenario(env="Probe-v0", pool=None, learner=None, steps=100, features=None, **game):
     agenda = {"policy": "scratch", "budget_steps": steps}
-    tables = {"game": {"env": env, **game}, "pool": pool or {}, "learner": learner or {}}
+    tables = {"target": features or {}, "pool": pool or {}, "learner": learner or {}}
+    tables["game"] = {"env": env, **game}
     return sim.load_scenario({"domain": "gymnasium", "agenda": agenda, **tables})
 
 
@@ -149,7 +150,7 @@ def test_spaces_that_do_not_fit_are_refused_on_loading():
         ({"env": "CartPole-v1", "features": {"size": 3}}, "unexpected keyword argument 'size'"),
         ({"env": "Pendulum-v1"}, "need a Discrete space"),
         ({"features": {"size": [1, 2]}}, "one number or category"),
-        ({"features": {"name": "a"}}, "cannot be a feature's name"),
+        ({"features": {"copy": "a"}}, "cannot be a feature's name"),
         ({"features": {"size": 1}, "keywords": {"a": "{szie}"}}, "did you mean 'size'"),
         ({"features": {"size": 1}, "cases": {"size": {"2": {}}}}, "unknown case '1'"),
         ({"cases": {"size": {}}}, "is not a feature of the target"),
