@@ -8,13 +8,11 @@ from ._paper import SEEDS, TUNING_SEEDS, best_subsets, show, show_chosen
 
 PAPER_SCRATCH_STEPS = 17_750
 SEARCH = {
-    "learner.alpha": [0.1, 0.2, 0.4, 0.7, 1.0],
-    "learner.epsilon": [0.01, 0.03, 0.1, 0.3],
-    "learner.lambda": [0.0, 0.5, 0.9],
-    "learner.initial_value": [-10, 0, 10, 50],
-    "learner.traces": ["accumulating"],  # with Gaussians, replacing traces leave λ no effect
+    "learner.alpha": [0.1, 0.2, 0.4, 0.8],
+    "learner.epsilon": [0.01, 0.1, 0.3],
+    "learner.initial_value": [0, 10, 50],
 }
-TRIALS = 40
+"""λ is left out: replacing traces give it no effect here, and accumulating ones lock runs in."""
 CHANGES = [
     {"sources.stop": "mastered"},
     {"learner.epsilon_decay": 0.99},
@@ -39,10 +37,10 @@ def main() -> None:
     show_chosen(scenario)
     subsets = best_subsets(scenario, (1, 3, 4))
     show("The paper's settings", sim.compare(scenario, ["curriculum", *subsets], SEEDS))
-    tuning = {"tune": SEARCH, "tune_trials": TRIALS, "tune_seeds": 10}
-    show("Each arm tuned", sim.compare(scenario, ["curriculum", subsets[0]], SEEDS, **tuning))
+    show("Each arm tuned", sim.compare(scenario, ["curriculum", subsets[0]], SEEDS, tune=SEARCH))
 
-    for change in [*CHANGES, {"learner.alpha": _as_slow_as_the_paper(scenario)}]:
+    rate = _as_slow_as_the_paper(scenario)
+    for change in [*CHANGES, *({"learner.alpha": rate * factor} for factor in (2, 1, 0.5))]:
         show(f"With {change}", sim.compare(scenario, "curriculum", SEEDS, overrides=change))
 
     endless = scenario.overridden({"agenda.threshold": None})
@@ -56,7 +54,7 @@ def main() -> None:
 
 def _as_slow_as_the_paper(scenario: sim.Scenario) -> float:
     """The rate at which scratch takes the paper's steps. The curriculum has no say in it."""
-    rates = [rate / 1000 for rate in range(20, 31)]
+    rates = [rate / 1000 for rate in range(20, 31, 2)]
     found = sim.compare(scenario, [], TUNING_SEEDS, first_seed=0, sweep={"learner.alpha": rates})
     gaps = [abs(math.log(arm.mean_steps / PAPER_SCRATCH_STEPS)) for arm in found.arms.values()]
     return rates[gaps.index(min(gaps))]
