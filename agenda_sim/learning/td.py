@@ -64,7 +64,7 @@ class TDLearner:
         if sources is not None and not sources:
             self._initial_value = self._settings.initial_value
         self._start(task)
-        self._episode["outcome"], self._episode["steps"] = CUT, 0
+        self._episode["outcome"], self._episode["steps"], self._episode["earned"] = CUT, 0, 0
         self._episode["epsilon"] = self._settings.epsilon
         if sources:
             mean = self._settings.transfer != "sum"
@@ -105,7 +105,7 @@ class TDLearner:
             return None
         game, state = self._game, self._play.state
         if not self._episode["steps"]:  # no episode has begun here
-            return Snapshot(game.picture(game.first_state()))
+            state = game.first_state()
         favourites = {}
         for row, column, probe in game.probes(state) if overlay else ():
             values = self.action_values(game, probe)

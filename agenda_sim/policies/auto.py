@@ -52,7 +52,8 @@ class _Stages:
     def _train_on_source(self, task: Task) -> None:
         agenda, rule = self._agenda, dict(self._agenda.source_rule)
         affordable = 1 + int(_SOURCE_SHARE * (agenda.settings.budget_steps - agenda.steps))
-        bout = agenda.train(**rule | {"steps": min(rule["steps"], affordable)})
+        rule["steps"] = min(rule["steps"], affordable)
+        bout = agenda.train(**rule)
         self._source_steps = agenda.steps
         self.estimates[self._index[task]] = -np.inf
         if bout.stop == "cap" and not bout.successes:

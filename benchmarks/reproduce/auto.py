@@ -12,17 +12,16 @@ from .. import targets
 
 TEACHERS = "tscl", "learning-progress", "learnability", "plr"
 BUDGET_STEPS = {"gridworld": 1_000_000, "blockdude": 20_000_000}
-TUNING_BUDGET_STEPS = {"gridworld": 300_000, "blockdude": 2_000_000}
 BEST_REWARD = {"gridworld": 200, "blockdude": 50}
 
 
 def main() -> None:
     for domain in BUDGET_STEPS:
         print(sim.compare(f"{domain}-paper", ["auto"], seeds=200))
-        unseen = _scenarios(domain, range(1000, 1030), BUDGET_STEPS[domain])
-        practice = _scenarios(domain, range(20), TUNING_BUDGET_STEPS[domain])
+        unseen = _scenarios(domain, range(2000, 2030))
+        practice = _scenarios(domain, range(20))
         grid = {
-            "learner.alpha": [0.1, 0.5, 1.0],
+            "learner.alpha": [0.5, 1.0],
             "learner.epsilon": [0.0, 0.05],
             "learner.lambda": [0.0, 0.7],
             "learner.initial_value": [0, BEST_REWARD[domain]],
@@ -55,8 +54,8 @@ def main() -> None:
         _report(f"{domain}: teachers against auto", taught)
 
 
-def _scenarios(domain: str, numbers: Iterable[int], budget_steps: int) -> list[sim.Scenario]:
-    agenda = {"threshold": "optimal", "budget_steps": budget_steps}
+def _scenarios(domain: str, numbers: Iterable[int]) -> list[sim.Scenario]:
+    agenda = {"threshold": "optimal", "budget_steps": BUDGET_STEPS[domain]}
     evaluation = {"every_steps": 200}
     tables = (
         {"domain": domain, "target": getattr(targets, domain)(n), "agenda": agenda} for n in numbers

@@ -2,11 +2,11 @@ from contextlib import suppress
 from itertools import product
 
 import pytest
-from agenda_domains.arena.domain import ArenaDomain
 from hypothesis import given
 from hypothesis import strategies as st
 
 import agenda_sim as sim
+from agenda_domains.arena.domain import ArenaDomain
 
 domain = ArenaDomain()
 
