@@ -30,6 +30,8 @@ async def test_a_recording_that_cannot_be_replayed_still_shows_its_events(ui, co
     async with ui("recorded", str(tmp_path / "run")) as user:
         await user.press("end")
         await user.sees("Finished.", "step 20,000 of", "given in Python")
+        await user.pilot.resize_terminal(80, 24)
+        await user.until(lambda: "Flat out" not in user.text and "q Quit" in user.text)
 
 
 async def test_a_damaged_recording_is_a_message_in_the_app(ui, corridors, tmp_path):

@@ -23,7 +23,7 @@ class RecordedScreen(WatchScreen):
         key("left", "skip(-1)", "Seek back by a twentieth"),
         key("right", "skip(1)", "Seek on by a twentieth", "Seek"),
         key("left_square_bracket", "switch(False)", "Jump to the previous task switch"),
-        key("right_square_bracket", "switch(True)", "Jump to the next task switch", "Switch"),
+        key("right_square_bracket", "switch(True)", "Jump to the next task switch", "Jump"),
         key("home", f"skip(-{_SEEKS})", "Go to the start"),
         key("end", f"skip({_SEEKS})", "Go to the end"),
         key("comma", "step_back", "Go back one step"),

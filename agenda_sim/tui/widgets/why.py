@@ -84,12 +84,18 @@ class WhyLog(Drawing):
             via = f" via {counted(len(moved.route) - 1, 'task')}" * (len(moved.route) > 1)
             phrases.append((f"switch cost {short(moved.cost)}{via}", palette.muted))
         if decision.outcome:
+            colour = palette.bad if _fell_short(decision.outcome) else palette.good
             by_user = isinstance(decision.outcome, events.Intervened)
-            phrases.append((_outcome(decision.outcome), palette.trail if by_user else palette.good))
+            phrases.append((_outcome(decision.outcome), palette.trail if by_user else colour))
         elif decision.began:
             rules = [_rule(*rule) for rule in reversed(decision.began.rules.items())]
             phrases.append((f"until {' or '.join(rules) or 'the end'}", palette.muted))
         return phrases
+
+
+def _fell_short(event: events.Event) -> bool:
+    capped = isinstance(event, events.Bout) and event.stop == "cap"
+    return capped or (isinstance(event, events.Ended) and event.reached is False)
 
 
 def _rule(name: str, amount: float) -> str:
@@ -104,7 +110,8 @@ def _outcome(event: events.Bout | events.Evaluated | events.Intervened | events.
     match event:
         case events.Bout():
             earned = "" if event.mean_return is None else f", return {short(event.mean_return)}"
-            return f"✓ {_STOPS.get(event.stop, event.stop)}: {short(event.steps)} steps{earned}"
+            stop = f"{'✗' if _fell_short(event) else '✓'} {_STOPS.get(event.stop, event.stop)}"
+            return f"{stop}: {short(event.steps)} steps{earned}"
         case events.Evaluated():
             return f"evaluated {event.task}: return {short(event.mean_return)}"
         case events.Ended():
