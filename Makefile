@@ -30,6 +30,7 @@ test-deep: setup
 	$(BIN)/pytest -q -m deep
 
 bench: setup
+	$(BIN)/pip install --quiet --disable-pip-version-check jax
 	$(BIN)/python -m benchmarks.speed
 
 reproduce: setup

@@ -22,9 +22,9 @@ def _home(context: typer.Context) -> None:
     With no command, open the terminal UI on a scenario picker.
     """
     if context.invoked_subcommand is None:
-        from .commands import tui
+        from .commands.tui import command
 
-        tui.command()
+        command()
 
 
 def main() -> None:

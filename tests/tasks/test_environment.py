@@ -22,8 +22,9 @@ def test_an_episode_is_truncated_not_terminated_at_the_step_cap():
 
 
 def test_keywords_give_the_descriptor():
-    env = gymnasium.make("agenda_domains:Gridworld-v0", width=5, height=4, pits=2, fires=0)
-    assert env.unwrapped.descriptor == dict(width=5, height=4, pits=2, fires=0, treasures=1)
+    features = {"width": 5, "height": 4, "pits": 2, "fires": 0}
+    env = gymnasium.make("agenda_domains:Gridworld-v0", **features)
+    assert env.unwrapped.descriptor == features | {"treasures": 1}
 
 
 @pytest.mark.parametrize("action", [-1, 4])

@@ -1,0 +1,1 @@
+"""One job, tabular Q-learning on `workload.toml`, as others would write it."""

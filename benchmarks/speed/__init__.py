@@ -1,0 +1,1 @@
+"""`make bench`: every game and learner through every interface, beside the peers."""

@@ -1,0 +1,62 @@
+"""How long commands take from start to exit, and how that grows."""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+
+import agenda_sim as sim
+
+from .timing import Finished, Row, agenda_sim, process, seconds
+
+SMALL = "gridworld-paper"
+
+
+def rows() -> Iterator[Row]:
+    for command in ("--help", "list"):
+        yield _within(f"`agenda-sim {command}`", agenda_sim(command), 0.3)
+    for scenario in (SMALL, "blockdude-paper", "pacman-agenda", "arena-apple"):
+        with tempfile.TemporaryDirectory() as empty:
+            run = sys.executable, "-m", "agenda_sim", "run", scenario
+            first = process(*run, env={"NUMBA_CACHE_DIR": empty})
+        yield _within(f"`run {scenario}`", agenda_sim("run", scenario), 1.5)
+        yield _within("The first time, compiling", first, 10)
+    yield from _graphs()
+    yield from _growth()
+
+
+def _within(what: str, finished: Finished, limit: float) -> Row:
+    return Row(what, f"{finished.seconds:.2f} s", f"{limit:g} s", finished.seconds <= limit)
+
+
+def _graphs() -> Iterator[Row]:
+    for fires, limit in ((1, 1), (10, 10)):
+        axes = {"width": range(11, 21), "height": range(11, 21), "pits": range(10)}
+        pool = {name: list(values) for name, values in (axes | {"fires": range(fires)}).items()}
+        table = {"domain": "gridworld", "target": {"width": 21, "height": 21}, "pool": pool}
+        taken = seconds(lambda table=table: sim.load_scenario(table).graph.graph)
+        sets = [f"--set=pool.{name}={values}" for name, values in pool.items()]
+        sets += ["--set=target.width=21", "--set=target.height=21"]
+        whole = agenda_sim("graph", SMALL, "--json", *sets)
+        yield Row(
+            f"Graph and curriculum of {1000 * fires:,} tasks",
+            f"{taken:.2f} s; the whole command {whole.seconds:.2f} s, {whole.megabytes:.0f} MB",
+            f"{limit} s, 1 GB",
+            taken <= limit and whole.megabytes < 1000,
+        )
+
+
+def _growth() -> Iterator[Row]:
+    def area(side: int) -> list[str]:
+        sizes = f"--set=target.width={side}", f"--set=target.height={side}"
+        return ["run", "gridworld-agenda", *sizes, "--set=agenda.budget_steps=100000"]
+
+    pairs = {
+        "steps": [["run", "gridworld-search", f"--set=agenda.budget_steps=1e{n}"] for n in (8, 9)],
+        "seeds": [["compare", SMALL, "--jobs=1", f"--seeds={n}"] for n in (200, 2000)],
+        "map area": [area(316), area(1000)],
+    }
+    for name, commands in pairs.items():
+        less, more = (agenda_sim(*command, repeats=1) for command in commands)
+        growth = more.seconds / less.seconds
+        measured = f"{growth:.1f}× the time; {less.megabytes:.0f} → {more.megabytes:.0f} MB"
+        yield Row(f"Ten times the {name}", measured, "10×", growth <= 10.5)
