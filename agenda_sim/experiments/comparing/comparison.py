@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import msgspec
-from rich.console import Console, RenderableType
+from rich.console import Console, ConsoleOptions, RenderResult
 
 from .journal import Journal
 from .outcome import Outcome
@@ -90,10 +90,10 @@ class Comparison:
             "failures": [failure._asdict() for failure in self.failures],
         }
 
-    def __rich__(self) -> RenderableType:
-        from .wording import for_terminal
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        from .wording import for_terminal  # which imports this module
 
-        return for_terminal(self)
+        return for_terminal(self, options.max_width)
 
     def __repr__(self) -> str:
         Console(file=(text := io.StringIO()), width=100, force_jupyter=False).print(self)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich import box
-from rich.console import Group, RenderableType
-from rich.table import Column, Table
+from rich.console import RenderableType
+from rich.table import Table
 from rich.text import Text
 
 from .arms import describe
@@ -71,20 +71,26 @@ def notes(comparison: "Comparison") -> Iterator[str]:
     yield from _failures(comparison)
 
 
-def for_terminal(comparison: "Comparison") -> RenderableType:
-    parts: list[RenderableType] = [Text(heading(comparison), "bold")]
+def for_terminal(comparison: "Comparison", width: int) -> Iterator[RenderableType]:
+    yield Text(heading(comparison), "bold")
     for title, rows in sheets(comparison):
-        columns = [
-            Column(name, justify="left" if name in WORDS else "right", overflow="fold")
-            for name in rows[0]
-        ]
-        table = Table(
-            *columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, padding=(0, 1, 0, 0)
-        )
-        for row in rows:
-            table.add_row(*map(Text, row.values()))
-        parts += [Text(f"\n{title}", "italic"), table]
-    return Group(*parts, Text(), *map(Text, notes(comparison)))
+        yield Text(f"\n{title}", "italic")
+        yield _table(rows, width)
+    yield Text()
+    yield from map(Text, notes(comparison))
+
+
+def _table(rows: list[dict[str, str]], width: int) -> Table:
+    """Where it is too wide, each interval goes below its figure."""
+    needed = sum(2 + max(len(name), *(len(row[name]) for row in rows)) for name in rows[0]) - 2
+    gap = " " if needed <= width else "\n"
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, padding=(0, 1, 0, 0))
+    for name in rows[0]:
+        table.add_column(name, justify="left" if name in WORDS else "right", overflow="fold")
+    for row in rows:
+        cells = (text if n in WORDS else text.replace(" [", f"{gap}[") for n, text in row.items())
+        table.add_row(*map(Text, cells))
+    return table
 
 
 def _headlines(arms: Mapping[str, Summary]) -> list[dict[str, str]]:
