@@ -28,7 +28,7 @@ WORKLOADS = {
 }
 
 KILLED = "gridworld-search", {"agenda.budget_steps": 4_000_000, "agenda.bout_steps": 5_000}
-# Checkpoints take half of the time, so that many kills come in the middle of a write.
+# A checkpoint follows nearly every slice, so that some kills come in the middle of a write.
 EAGER_MAIN = """
 from agenda_sim.cli.app import main
 from agenda_sim.experiments.recording import recorder

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.curves import Schedule
+from ...engine.session import Session
+from ...errors import AgendaSimError
 from ...learning.learner import Arrays, Learner
 from ...learning.tally import TALLY
 from .folder import reading
@@ -40,12 +42,24 @@ class Checkpoint(NamedTuple):
         arrays["mark"] = np.frombuffer(msgspec.json.encode(self.mark), np.uint8)
         if self.tally is not None:
             arrays["tally"] = self.tally
-        np.savez(file, allow_pickle=False, **arrays)
+        np.savez(file, **arrays)
 
 
 def knowledge_of(learner: Learner) -> Arrays:
     """A user's own learner need not be able to save itself."""
-    return learner.save() if hasattr(learner, "save") else {}
+    saved = learner.save() if hasattr(learner, "save") else {}
+    arrays = {name: np.asarray(value) for name, value in saved.items()}
+    for name, array in arrays.items():
+        if array.dtype.hasobject:  # NumPy would pickle it
+            raise AgendaSimError(f"a learner's save() should give plain arrays; {name!r} is not one")
+    return arrays
+
+
+def exact_tally(session: Session) -> NDArray[Any] | None:
+    """The running bout, if a checkpoint taken now lets the run carry on exactly."""
+    # A subclass may have state of its own, so it does not inherit the promise.
+    exact = vars(type(session.learner)).get("exact_checkpoints") and session.plan.domain.restorable
+    return session.paused.array if exact and session.paused and not session.wheel else None
 
 
 def read_checkpoint(path: Path) -> Checkpoint | None:

@@ -17,7 +17,7 @@ import msgspec
 from ...engine.session import Session
 from ...errors import AgendaSimError
 from ..result import Result
-from .checkpoint import Checkpoint, Mark, knowledge_of
+from .checkpoint import Checkpoint, Mark, exact_tally, knowledge_of
 from .folder import CHECKPOINT, EVENTS, HEADER, LAYOUTS, RESULT, claimed, replacing
 from .header import Header, new_header
 from .layouts import layout_of
@@ -143,11 +143,7 @@ class Recorder:
             seconds=dict(session.seconds),
             schedule=session.schedule,
         )
-        exact = (
-            getattr(session.learner, "exact_checkpoints", False) and session.plan.domain.restorable
-        )
-        tally = session.paused.array if exact and session.paused and not session.wheel else None
-        checkpoint = Checkpoint(mark, knowledge_of(session.learner), tally)
+        checkpoint = Checkpoint(mark, knowledge_of(session.learner), exact_tally(session))
         with self._writing():
             self._sync()
             with replacing(self._folder / CHECKPOINT) as file:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
 from ...engine import events
 from ...engine.agenda import Agenda
 from ...engine.session import Pacer
@@ -50,7 +48,7 @@ class Replay(Run):
         self.result.seconds = recording.result.seconds
         if recording.checkpoint and recording.final_digest:
             learned, kept = knowledge_of(learner), recording.checkpoint.knowledge
-            if not all(np.array_equal(learned[name], kept.get(name, ())) for name in learned):
+            if any(name not in kept or learned[name].tobytes() != kept[name].tobytes() for name in learned):
                 raise damaged(recording.folder / CHECKPOINT, "it is not what the run learned")
 
     def _follow(self) -> None:

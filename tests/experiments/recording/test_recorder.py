@@ -11,6 +11,7 @@ from agenda_sim.experiments.recording.recorder import Recorder
 from agenda_sim.experiments.recording.replay import Replay
 from agenda_sim.experiments.recording.resume import resume
 from agenda_sim.experiments.runner import Run, run
+from agenda_sim.learning.td import TDLearner
 
 
 def test_recording_does_not_change_a_run(eager_checkpoints, recorded):
@@ -94,3 +95,12 @@ def test_a_run_that_was_stopped_can_still_be_saved(folder):
             live.play()
         recorder.save(folder)
     assert resume(folder).digest == watch(grids())[0].digest
+
+
+def test_what_a_learner_saves_is_never_pickled(folder):
+    class Hoarder(TDLearner):
+        def save(self):
+            return {"values": {"a": 1}}
+
+    with pytest.raises(AgendaSimError, match="plain arrays; 'values' is not one"):
+        run(grids(), learner=Hoarder, out=folder)

@@ -56,10 +56,8 @@ def test_resuming_trains_only_from_the_last_checkpoint(folder):
     assert paced[0] == 4_000
 
 
-def test_a_learner_whose_checkpoints_are_not_exact_starts_over(folder):
+def test_a_learner_that_does_not_itself_promise_exact_checkpoints_starts_over(folder):
     class Forgetful(TDLearner):
-        exact_checkpoints = False
-
         def load(self, arrays, tasks):
             raise AssertionError
 
