@@ -51,7 +51,9 @@ def knowledge_of(learner: Learner) -> Arrays:
     arrays = {name: np.asarray(value) for name, value in saved.items()}
     for name, array in arrays.items():
         if array.dtype.hasobject:  # NumPy would pickle it
-            raise AgendaSimError(f"a learner's save() should give plain arrays; {name!r} is not one")
+            raise AgendaSimError(
+                f"a learner's save() should give plain arrays; {name!r} is not one"
+            )
     return arrays
 
 

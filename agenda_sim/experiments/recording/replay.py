@@ -48,7 +48,10 @@ class Replay(Run):
         self.result.seconds = recording.result.seconds
         if recording.checkpoint and recording.final_digest:
             learned, kept = knowledge_of(learner), recording.checkpoint.knowledge
-            if any(name not in kept or learned[name].tobytes() != kept[name].tobytes() for name in learned):
+            if any(
+                name not in kept or learned[name].tobytes() != kept[name].tobytes()
+                for name in learned
+            ):
                 raise damaged(recording.folder / CHECKPOINT, "it is not what the run learned")
 
     def _follow(self) -> None:
