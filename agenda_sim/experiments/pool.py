@@ -58,7 +58,7 @@ def build_tasks(domain: Domain, file: ScenarioFile) -> Tasks:
             else:
                 _add(named, found)
     with under("tasks"):
-        _check_size(len(named) - 1 + len(file.tasks or []))
+        check_size(len(named) - 1 + len(file.tasks or []))
     for number, table in enumerate(file.tasks or []):
         with under("tasks", number):
             _add(named, _single(domain, table, inherited, f"task-{number + 1}"))
@@ -120,7 +120,7 @@ def _combinations(
                 f"should be a value or a list of them, found {values!r}", (feature,)
             )
         axes[feature] = list(dict.fromkeys(values))
-    _check_size(math.prod(map(len, axes.values())))
+    check_size(math.prod(map(len, axes.values())))
     prefixes = _prefixes(list(axes))
     for values in itertools.product(*axes.values()) if axes else ():
         features = dict(zip(axes, values, strict=True))
@@ -154,6 +154,6 @@ def _spelled(table: Mapping[str, Any], keys: list[str]) -> dict[str, Any]:
     return spelled
 
 
-def _check_size(count: int) -> None:
+def check_size(count: int) -> None:
     if count > MAX_TASKS:
         raise AgendaSimError(f"the pool has {count:,} tasks; the limit is {MAX_TASKS:,}")

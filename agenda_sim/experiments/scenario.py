@@ -18,7 +18,7 @@ from ..tasks.user_code import load_named
 from .builtin import builtin_paths
 from .map_files import maps_inlined
 from .origin import Origin
-from .pool import Skipped, Tasks, build_tasks
+from .pool import Skipped, Tasks, build_tasks, check_size
 from .schema import ScenarioFile, Table, builtin_name
 from .tables import leaves, nested, overlay
 from .toml_text import parse_toml, read_text
@@ -164,6 +164,7 @@ def load_scenario(source: ScenarioLike, overrides: Mapping[str, Any] | None = No
         raise unknown("scenario", str(source), builtin)
     origin = Origin(path.stem, path.absolute().parent, str(source), read_text(path))
     with origin.blamed():
+        check_size(origin.text.count("\n[[tasks]]"))  # parsing far too many would take seconds
         table = parse_toml(origin.text)
     return _build(table, origin, overrides)
 

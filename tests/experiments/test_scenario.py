@@ -135,3 +135,9 @@ def test_a_scenario_sent_to_a_worker_needs_no_files(tmp_path):
     scenario = load_scenario({"domain": "gridworld", "target": {"map_file": str(level)}})
     level.unlink()
     assert drawn(pickle.loads(pickle.dumps(scenario))) == MAZE
+
+
+def test_a_file_of_too_many_tasks_is_refused_before_it_is_parsed(tmp_path):
+    (path := tmp_path / "mine.toml").write_text("not TOML\n" + "[[tasks]]\n" * 20_001)
+    with pytest.raises(AgendaSimError, match="20,001 tasks; the limit is 20,000"):
+        load_scenario(path)
