@@ -46,7 +46,9 @@ def summarise(runs: Runs, baseline: Runs, baseline_name: str, is_baseline: bool)
     steps = _table(runs, "steps")
     total = statistics.geometric_mean(steps)
     speedup = earned = gain = None
-    if racing:
+    if racing and is_baseline:
+        speedup = Estimate(1.0, total.interval and (1.0, 1.0))
+    elif racing:
         speedup = statistics.speedup(_table(baseline, "steps"), steps)
     else:
         returns = _table(runs, "mean_return")
