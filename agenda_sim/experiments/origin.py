@@ -38,7 +38,7 @@ class Origin:
         """`error`, with the file and the line before its message."""
         if isinstance(error, _Placed):
             return error
-        line = line_of(self.text, error.key)
+        line = line_of(self.text, error.key) if error.key else None
         dotted = ".".join(map(str, error.key)).lower() + "."
         keys = [f"{key}." for key in self.overridden]
         if any(dotted.startswith(key) or (key.startswith(dotted) and not line) for key in keys):
