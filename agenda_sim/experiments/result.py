@@ -120,7 +120,8 @@ class Result:
         domain = self.scenario.domain
         task = self.scenario.graph.task(env if isinstance(env, str) else TARGET)
         played = domain.make_env(task) if isinstance(env, str) else env
-        return Agent(self.learner, played, domain.game(task))
+        game = None if hasattr(self.learner, "act") else domain.game(task)  # not every task has one
+        return Agent(self.learner, played, game)
 
     def to_json(self) -> dict[str, Any]:
         tasks = {
