@@ -118,7 +118,7 @@ class Scenario:
 
     def _resolve(self, table: Mapping[str, Any]) -> Tasks:
         """Fill in the domain's defaults and the maps, and make the tasks."""
-        file = ScenarioFile.parse(overlay(overlay(_DEFAULTS, self._kind.defaults), table))
+        file = ScenarioFile.parse(overlay(_defaults(self._kind, table), table))
         file = file.model_copy(update={"game": self._kind.complete(file.game, file.target)})
         with maps_inlined(file, self.origin) as self.file:
             tasks = build_tasks(self.domain, self.file)
@@ -175,6 +175,22 @@ def _build(table: Mapping[str, Any], origin: Origin, overrides: Mapping[str, Any
         table = {key: value for key, value in table.items() if key.lower() != "target"}
     overridden = (*origin.overridden, *(key.lower() for key, _ in leaves(top)))
     return Scenario(overlay(table, top), replace(origin, overridden=overridden))
+
+
+def _defaults(kind: type[Domain], table: Mapping[str, Any]) -> Table:
+    """The domain's, less any setting for a policy that would undo what `table` itself says.
+
+    A `[sources]` rule beside a given pool is for that pool, not for sources that a policy derives.
+    """
+    said = {key.lower() for key, _ in leaves(table)}
+    if {"pool", "tasks"} & set(map(str.lower, table)):
+        said = {key for key in said if not key.startswith("sources.")}
+    defaults = overlay(_DEFAULTS, kind.defaults)
+    defaults["policies"] = {
+        name: nested({key: value for key, value in leaves(own) if key not in said})
+        for name, own in defaults["policies"].items()
+    }
+    return defaults
 
 
 def _holds_text(value: object) -> bool:

@@ -79,3 +79,13 @@ def test_the_agenda_needs_fewer_steps_than_scratch(name, policy, speedup):
         for arm in ("scratch", policy)
     )
     assert scratch > speedup * agenda
+
+
+def test_a_files_own_keys_win_over_the_domains_settings_for_auto():
+    own = {"learner": {"transfer": "mean"}, "sources": {"streak_episodes": 7}}
+    alone = sim.load_scenario({"domain": "gridworld", **own}).for_policy("auto").file
+    assert (alone.learner.transfer, alone.sources.streak_episodes) == ("mean", 7)
+
+    pooled = sim.load_scenario(ROWS | own | {"derive": False}).for_policy("auto")
+    assert not any(task.derived for task in pooled.tasks)
+    assert pooled.file.sources.streak_episodes == 2  # that rule was written for the given pool
