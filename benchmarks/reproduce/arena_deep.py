@@ -33,7 +33,12 @@ _APPLE = {
 _TUNED = {"learner.options.learning_rate": [0.005, 0.02], "learner.options.ent_coef": [0.01, 0.1]}
 
 _FIRST, _SECOND = "l1-d2-z2", "target"
-_FIRST_STEPS, _SECOND_STEPS, _MEMORY_STEPS = 6_000, 9_000, 3_000
+_FIRST_STEPS, _SECOND_STEPS = 6_000, 9_000
+_MEMORIES = (
+    {"buffer_size": 3_000, "keep_every_task": False},
+    {"buffer_size": 3_000, "keep_every_task": True},
+    {"buffer_size": _FIRST_STEPS + _SECOND_STEPS, "keep_every_task": False},
+)
 
 
 def main() -> None:
@@ -48,16 +53,14 @@ def main() -> None:
 
 
 def _forgetting() -> None:
-    print(f"The fighter learns {_FIRST}, then {_SECOND}, with room for {_MEMORY_STEPS:,} steps")
-    returns = {}
-    for keep in True, False:
-        returns[keep] = np.array([_learn_two(keep, seed) for seed in _SEEDS]).T
-        before, after, second = map(_estimate, returns[keep])
-        print(f"  keep_every_task={keep}: first {before}, then {after}; second {second}")
-    print(f"  keeping gains {_estimate(returns[True][1] - returns[False][1])} on the first")
+    print(f"The fighter learns {_FIRST}, then {_SECOND}")
+    for memory in _MEMORIES:
+        returns = np.array([_learn_two(memory, seed) for seed in _SEEDS]).T
+        before, after, second = map(_estimate, returns)
+        print(f"  {memory}: first {before}, then {after}; second {second}", flush=True)
 
 
-def _learn_two(keep: bool, seed: int) -> list[float]:
+def _learn_two(memory: dict[str, int], seed: int) -> list[float]:
     """The return on the first task before and after the second, and then on the second."""
     returns = []
 
@@ -68,8 +71,7 @@ def _learn_two(keep: bool, seed: int) -> list[float]:
             returns.append(agenda.evaluate(_FIRST, 30).mean_return)
         returns.append(agenda.evaluate(_SECOND, 30).mean_return)
 
-    options = _DQN | {"buffer_size": _MEMORY_STEPS, "keep_every_task": keep}
-    overrides = {"learner.algorithm": "dqn", "learner.options": options}
+    overrides = {"learner.algorithm": "dqn", "learner.options": _DQN | memory}
     sim.run("arena-fighter", policy, seed, overrides=overrides)
     return returns
 
