@@ -20,7 +20,7 @@ from .map_files import maps_inlined
 from .origin import Origin
 from .pool import Skipped, Tasks, build_tasks, check_size
 from .schema import ScenarioFile, Table, builtin_name
-from .tables import leaves, nested, overlay
+from .tables import leaves, nested, overlay, plain
 from .toml_text import parse_toml, read_text
 
 _DEFAULTS = {"policies": {"auto": {"derive": True}}}
@@ -83,7 +83,7 @@ class Scenario:
 
     def overridden(self, overrides: Mapping[str, Any]) -> "Scenario":
         """This scenario with some dotted keys, such as "learner.alpha", set anew."""
-        return _build(self.table, self.origin, overrides) if overrides else self
+        return _build(self.file.model_dump(), self.origin, overrides) if overrides else self
 
     def for_policy(self, policy: str) -> "Scenario":
         """This scenario as `policy` plays it: with its `[policies.NAME]` table laid over."""
@@ -96,13 +96,14 @@ class Scenario:
                 for key, value in leaves(self.file.policies[name])
                 if key.lower() not in self.origin.overridden
             }
-            table = self.table
+            table = self.file.model_dump()
             changed = overlay(table, nested(changes))
-            self._variants[name] = self if changed == table else Scenario(changed, self.origin)
+            same = plain(changed) == plain(table)
+            self._variants[name] = self if same else Scenario(changed, self.origin)
         return self._variants[name]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scenario, (self.table, self.origin, self._given)  # a worker rebuilds it
+        return Scenario, (self.file.model_dump(), self.origin, self._given)  # a worker rebuilds it
 
     @cached_property
     def _kind(self) -> type[Domain]:

@@ -10,7 +10,7 @@ from ..graph.task_graph import CurriculumSettings
 from ..learning.settings import LearnerSettings
 from ..settings import Settings
 from .policy_catalog import builtin_policies
-from .tables import overlay
+from .tables import overlay, plain
 
 Table = dict[str, Any]
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
@@ -58,6 +58,11 @@ class ScenarioFile(Settings):
         if isinstance(tasks, dict):
             raise AgendaSimError("should be a list of tables: write [[tasks]] above each task")
         return tasks
+
+    @field_validator("target", "pool", "tasks")
+    @classmethod
+    def _plain_features(cls, tables: Any) -> Any:
+        return plain(tables)
 
     @field_validator("policies")
     @classmethod

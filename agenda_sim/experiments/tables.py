@@ -40,12 +40,21 @@ def leaves(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, An
             yield f"{prefix}{key}", value
 
 
+def plain(value: Any) -> Any:
+    """`value` with NumPy's numbers as Python's, and with arrays and tuples as lists."""
+    if isinstance(value, Mapping):
+        return {key: plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(plain, value))
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def overlay(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
     """`base` with the keys of `top`, table by table, whatever their letter case."""
-    spelling = {key.lower(): key for key in base}
+    spelling = {str(key).lower(): key for key in base}
     merged = dict(base)
     for written, value in top.items():
-        key = spelling.pop(written.lower(), written)
+        key = spelling.pop(str(written).lower(), written)
         below = merged.get(key)
         both_tables = isinstance(value, Mapping) and isinstance(below, Mapping)
         merged[key] = overlay(below, value) if both_tables else value  # type: ignore[arg-type]

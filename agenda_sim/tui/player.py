@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 from ..engine.events import Listener
 from ..engine.session import Pacer, Session
+from ..errors import AgendaSimError
 from ..experiments.recording.reader import Recording
 from ..experiments.recording.recorder import Recorder
 from ..experiments.runner import Run
@@ -24,7 +25,8 @@ class Player(Playback):
     ) -> None:
         super().__init__(on_rest)
         self.run: Run | None = None
-        self.recorder: Recorder | None = None
+        self.recorder: Recorder | str = "the run has not started, so there is nothing to save"
+        """Or why there is none."""
         self.overlay: bool | None = None
         """What a snapshot should hold; None if nobody looks at the episode."""
         self.sight: Snapshot | str = ""
@@ -52,7 +54,10 @@ class Player(Playback):
     def _play(self, resources: ExitStack) -> None:
         self.run = self._make_run([self._hear], [self._pace])
         if self._record:
-            self.recorder = resources.enter_context(Recorder.start(self.run))
+            try:
+                self.recorder = resources.enter_context(Recorder.start(self.run))
+            except AgendaSimError as error:  # the run can still be watched
+                self.recorder = str(error)
         self.run.play()
 
     def _pace(self, session: Session) -> int | None:

@@ -254,3 +254,11 @@ async def test_quitting_leaves_no_thread(ui, corridors):
         if thread.name.startswith("agenda-sim"):
             thread.join(5)
             assert not thread.is_alive()
+
+
+async def test_a_run_that_cannot_be_recorded_is_still_watched(ui, corridors):
+    async with ui("live", corridors, {"agenda.options.rule": abs}) as user:
+        await user.run_to(50)
+        await user.press("s")
+        await user.answer("unused")
+        await user.sees("agenda.options.rule")

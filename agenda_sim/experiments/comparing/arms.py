@@ -89,10 +89,10 @@ def axes(grid: Grid) -> dict[str, list[Any]]:
     for key, values in grid.items():
         if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
             raise AgendaSimError(f"{key}: should be a list of values, found {values!r}")
-        plain = [value.item() if hasattr(value, "item") else value for value in values]
-        if not plain:
+        listed = [value.item() if hasattr(value, "item") else value for value in values]
+        if not listed:
             raise AgendaSimError(f"{key}: the list of values is empty")
-        lists[key] = list({repr(value): value for value in plain}.values())
+        lists[key] = list({repr(value): value for value in listed}.values())
     return lists
 
 

@@ -2,8 +2,6 @@
 
 import ctypes
 import functools
-import json
-import pickle
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -31,7 +29,7 @@ class Cell(NamedTuple):
     key: str
     """Equal for two cells only if a seed gives the same run in both."""
     scenario: Parcel
-    overrides: str
+    overrides: Parcel
     builtin: str
     """The policy's name if it is a built-in one, as a scenario may have a table for it."""
     policy: Parcel
@@ -81,12 +79,12 @@ def warm_up(scenario: Scenario, learner: Parcel) -> None:
 
 @functools.lru_cache(CELLS_AT_ONCE)
 def _base(scenario: Parcel) -> Scenario:
-    return pickle.loads(scenario.data)[0]
+    return scenario.open()[0]
 
 
 @functools.lru_cache(2 * CELLS_AT_ONCE)
 def _ready(cell: Cell) -> Scenario:
-    scenario = vary(_base(cell.scenario), Arm(cell.builtin, overrides=json.loads(cell.overrides)))
+    scenario = vary(_base(cell.scenario), Arm(cell.builtin, overrides=cell.overrides.open()))
     warm_up(scenario, cell.learner)
     return scenario
 

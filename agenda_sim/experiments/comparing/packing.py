@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import pickle
 import re
 import uuid
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from pathlib import Path
 from ..runner import resolve_policy
 from ..scenario import Scenario
 from ..schema import builtin_name
+from ..tables import plain
 from ..user_learner import LearnerLike
 from .arms import Arm
 from .cell import Cell
@@ -27,7 +27,10 @@ class Packer:
         call = uuid.uuid4()  # workers outlive a call, and a user's files may change between two
         release = version("agenda-sim")
         self._scenarios = {
-            each: Parcel(pickle.dumps((each, call)), digest(release, _with_code(each.table, each)))
+            each: Parcel(
+                pack((each, call), "the scenario").data,
+                digest(release, _with_code(each.file.model_dump(), each)),
+            )
             for each in scenarios
         }
         self._policies = {
@@ -40,24 +43,21 @@ class Packer:
         prints = [parcel.fingerprint for parcel in (packed, policy, self.learner)]
         builtin = isinstance(arm.policy, str) and builtin_name(arm.policy)
         key = digest(prints, builtin, _with_code(arm.overrides, scenario))
-        return Cell(key, packed, _as_json(arm.overrides), builtin or "", policy, self.learner)
+        overrides = pack(dict(arm.overrides), "its settings")
+        return Cell(key, packed, overrides, builtin or "", policy, self.learner)
 
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-def _as_json(settings: object) -> str:
-    return json.dumps(settings, ensure_ascii=False, default=_plain)
-
-
-def _plain(value: object) -> object:
-    return value.tolist() if hasattr(value, "tolist") else str(value)
+def _fingerprint(value: object) -> str:
+    return pack(value, "its settings").fingerprint
 
 
 def _with_code(settings: object, scenario: Scenario) -> list[str | bytes]:
     """Some settings, and each Python file that they name: an environment's, or a learner's."""
-    text = _as_json(settings)
+    text = json.dumps(plain(settings), ensure_ascii=False, default=_fingerprint)
     names = [Path(name).expanduser() for name in re.findall(r'"([^"]+\.py):\w+"', text)]
     paths = [start / name for name in names for start in (scenario.origin.folder, Path())]
     found = dict.fromkeys(path.resolve() for path in paths if path.is_file())

@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import math
 import os
 import platform
 import sys
@@ -11,7 +12,6 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-from pydantic_core import PydanticSerializationError
 
 from ...engine.settings import Threshold
 from ...errors import AgendaSimError
@@ -20,6 +20,7 @@ from ..origin import Origin
 from ..pool import Skipped, Tasks
 from ..result import Result
 from ..scenario import Resolved, Scenario
+from ..tables import plain
 from ..toml_text import printable
 from .folder import HEADER, reading
 
@@ -27,6 +28,7 @@ FORMAT = 1
 
 _LIBRARIES = "agenda-sim", "numpy", "numba", "networkx", "gymnasium"
 _EXTRAS = "torch", "stable_baselines3"
+_SCALAR = str | int | None
 
 _Name = Annotated[str, msgspec.Meta(pattern=r"\A[^\x00-\x09\x0b-\x1f\x7f-\x9f]*\Z")]
 """Free of control characters, as it will be shown in a terminal."""
@@ -84,12 +86,9 @@ class Header(_Format):
 
 def new_header(result: Result, own_learner: bool, folder: Path) -> Header:
     scenario = result.scenario
-    try:
-        table = scenario.table
-    except PydanticSerializationError as error:
-        raise AgendaSimError(
-            f"to be recorded, a scenario must name its code as file.py:name ({error})"
-        ) from None
+    table = plain(scenario.file.model_dump())
+    for key, value in table.items():
+        _check_storable(value, key)
     way = os.path.relpath(scenario.origin.folder.resolve(), folder.resolve())
     tasks = msgspec.to_builtins(msgspec.convert(scenario.tasks, list[_Task], from_attributes=True))
     return Header(
@@ -122,6 +121,22 @@ def read_header(folder: Path) -> Header:
                 f"({FORMAT}); upgrade agenda-sim"
             )
         return msgspec.json.decode(text, type=Header)
+
+
+def _check_storable(value: Any, *key: str | int) -> None:
+    """Refuse what JSON would give back changed, as a resumed run would then be another."""
+    if isinstance(value, list):
+        for number, each in enumerate(value):
+            _check_storable(each, *key, number)
+    elif isinstance(value, dict) and all(isinstance(name, str) for name in value):
+        for name, each in value.items():
+            _check_storable(each, *key, name)
+    elif not (math.isfinite(value) if isinstance(value, float) else isinstance(value, _SCALAR)):
+        raise AgendaSimError(
+            f"{value!r:.80} cannot be recorded; give a finite number, text, or a list or table of "
+            "them, and name code as file.py:name",
+            key,
+        )
 
 
 def _digest(value: object) -> str:

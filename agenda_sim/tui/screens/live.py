@@ -103,8 +103,8 @@ class LiveScreen(WatchScreen):
         async def accept(answer: str) -> None:
             if not answer:
                 raise AgendaSimError("give the name of a new folder")
-            if (recorder := self.player.recorder) is None:
-                raise AgendaSimError("the run has not started, so there is nothing to save")
+            if isinstance(recorder := self.player.recorder, str):
+                raise AgendaSimError(recorder)
             folder = Path(os.path.expanduser(answer))
             await asyncio.wrap_future(self.player.order(lambda: recorder.save(folder)))
             self.notify(f"Saved in {folder}", markup=False)
