@@ -59,7 +59,10 @@ class Scenario:
         with self.origin.blamed():
             kind = self._kind
             with under("game"):
-                return kind(self.file.game, self.origin.folder)
+                domain = kind(self.file.game, self.origin.folder)
+            if self._given and self.target.map is not None:
+                domain.describe_map(self.target.map)  # the pool may be made from the target's map
+        return domain
 
     @cached_property
     def plan(self) -> Plan:

@@ -122,3 +122,15 @@ def test_the_walker_needs_far_fewer_steps_than_scratch():
 def test_weights_that_diverge_stop_the_run_and_name_the_setting():
     with pytest.raises(AgendaSimError, match=r"learner\.alpha: the values diverged"):
         sim.run({"domain": "pacman", "learner": {"alpha": 1, "lambda": 1}}, "scratch")
+
+
+def test_a_large_pool_made_from_a_map_is_resumed_on_tasks_not_played_before(tmp_path):
+    scenario = {
+        "domain": "pacman",
+        "target": {"map": "%%%%%%%%\n%P.....%\n%.%%%%.%\n%.....G%\n%%%%%%%%"},
+        "pool": {"pills": list(range(1, 12)), "layout_seed": list(range(1, 11))},
+        "agenda": {"policy": "uniform", "budget_steps": 200, "bout_steps": 100},
+    }
+    sim.run(scenario, out=tmp_path)
+    resumed = sim.resume(tmp_path, budget_steps=600)
+    assert resumed.walk == sim.run(scenario, overrides={"agenda.budget_steps": 600}).walk
