@@ -29,4 +29,5 @@ class Agent:
             game, state = self._game, self._game.state_of(observation)
         else:  # a table tells states apart that look alike in a built-in game's observation
             game, state = env.game, env.state
-        return int(learner.action_values(game, state).argmax())
+        first = getattr(self.env.action_space, "start", 0)
+        return int(first + learner.action_values(game, state).argmax())

@@ -205,3 +205,7 @@ def test_minigrid_is_drawn_with_the_way_that_the_agent_faces():
 def test_other_environments_are_drawn_as_their_text_or_their_observation():
     assert after(scenario("CliffWalking-v1"))[3].split() == ["x", *"C" * 10, "T"]
     assert after(scenario())[0].strip() == "observation: 0"
+
+
+def test_a_trained_agent_numbers_its_actions_as_the_environment_does():
+    assert sim.run(scenario()).agent().act(0) == 5
