@@ -175,7 +175,8 @@ class Agenda:
         return found
 
     def _advisers(self, sources: Iterable[Task | str]) -> list[Task]:
-        named = [sources] if isinstance(sources, str | Task) else sources
+        single = isinstance(sources, str) or not isinstance(sources, Iterable)
+        named: Any = [sources] if single else sources
         tasks = [self.task(source) for source in named]
         for task in tasks:
             if task not in self._trained:
@@ -213,7 +214,7 @@ def follow(policy: Policy, session: Session) -> None:
 
 
 def _call(policy: Policy, agenda: Agenda) -> None:
-    built_in = getattr(policy, "__module__", "").startswith("agenda_sim.policies")
+    built_in = str(getattr(policy, "__module__", "")).startswith("agenda_sim.policies")
     if not built_in:
         _check_signature(policy)
         _ = agenda._graph.graph  # building a large one is not the policy's thinking

@@ -160,6 +160,8 @@ def load_scenario(source: ScenarioLike, overrides: Mapping[str, Any] | None = No
         return source.overridden(overrides)
     if isinstance(source, Mapping):
         return _build(source, Origin("scenario", Path.cwd()), overrides)
+    if not isinstance(source, str | os.PathLike):
+        raise AgendaSimError(f"expected a scenario's name, path or table, found {source!r:.80}")
     builtin = builtin_paths()
     path, name = Path(os.path.expanduser(source)), str(source).lower()
     if not os.path.isfile(path) and name in builtin:

@@ -97,3 +97,18 @@ def test_no_policy_touches_global_random_state():
 @pytest.mark.parametrize("name", sim.__all__)
 def test_every_public_name_is_there(name):
     assert getattr(sim, name).__name__ == name
+
+
+def test_a_policy_need_belong_to_no_module():
+    def stray(agenda):
+        agenda.train(steps=10)
+
+    stray.__module__ = None
+    assert sim.run("gridworld-agenda", stray).total_steps == 10
+
+
+def test_a_wrong_kind_of_argument_is_named():
+    with pytest.raises(sim.AgendaSimError, match="expected a task or its name, found 3"):
+        sim.run("gridworld-agenda", lambda agenda: agenda.train(sources=3))
+    with pytest.raises(sim.AgendaSimError, match="path or table, found <built-in"):
+        sim.run(abs)
