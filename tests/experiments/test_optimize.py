@@ -77,3 +77,23 @@ def test_the_correlation_is_of_ranks():
     assert rank_correlation(pairs, "saving") == pytest.approx(1)
     assert rank_correlation(pairs, "net_saving") == pytest.approx(-1)
     assert rank_correlation(pairs[:2], "saving") is None
+
+
+def test_the_sequence_policys_own_table_holds_in_the_search_but_for_its_sequence(cli, corridor):
+    own = '[policies.sequence]\nagenda.sequence = ["target"]\n'
+    corridor.write_text(CORRIDOR + own)
+    found = json.loads(cli("optimize", corridor, *QUICK, "--json")[1])
+    assert found["arms"]["sequence"]["speedup"] > 1.5
+
+    corridor.write_text(CORRIDOR + own + "agenda.budget_steps = 10")
+    out = corridor.with_name("starved.toml")
+    cost = json.loads(cli("optimize", corridor, *QUICK, "--json", "--out", out)[1])["cost"]
+    assert cost["steps"] == 10 * cost["runs"]
+
+
+def test_the_code_that_a_scenario_names_is_found_from_another_folder(cli, corridor, tmp_path):
+    (tmp_path / "own.py").write_text("from agenda_sim.learning.td import TDLearner")
+    corridor.write_text(CORRIDOR + '[learner]\nalgorithm = "own.py:TDLearner"')
+    (out := tmp_path / "found" / "best.toml").parent.mkdir()
+    assert cli("optimize", corridor, *QUICK, "--out", out)[0] == 0
+    assert sim.load_scenario(out).file.learner.algorithm == "../own.py:TDLearner"
