@@ -12,11 +12,10 @@ from ..engine.events import Event, Listener, encode
 from ..engine.session import Pacer, Session
 from ..errors import AgendaSimError, under
 from ..learning.learner import Learner
-from .policy_catalog import find_policy
+from .policy_catalog import builtin_name, find_policy
 from .recording.recorder import Recorder
 from .result import Result
 from .scenario import Scenario, ScenarioLike, load_scenario
-from .schema import builtin_name
 from .user_learner import LearnerLike, learner_from
 
 
@@ -42,8 +41,7 @@ class Run:
         if not (isinstance(seed, Integral) and 0 <= int(seed) < 2**63):
             raise AgendaSimError(f"seed should be a whole number from 0 up, found {seed!r}")
         self.policy, name = resolve_policy(scenario, policy)
-        if policy is None or isinstance(policy, str):
-            scenario = scenario.for_policy(name)
+        scenario = scenario.for_policy(policy)
         self.result = Result(scenario, int(seed), name)
         agent = new_learner(scenario, int(seed), learner)
         self.own_learner = learner is not None
@@ -91,9 +89,9 @@ def resolve_policy(scenario: Scenario, policy: Policy | str | None) -> tuple[Pol
         with scenario.origin.blamed(), under("agenda", "policy"):
             if not builtin_name(name):
                 scenario.origin.require_trust(f"the policy {name!r}")
-            return find_policy(name, scenario.origin.folder), name
+            return find_policy(name, scenario.origin.folder), builtin_name(name) or name
     if isinstance(policy, str):
-        return find_policy(policy, Path()), policy
+        return find_policy(policy, Path()), builtin_name(policy) or policy
     return policy, getattr(policy, "__name__", type(policy).__name__)
 
 

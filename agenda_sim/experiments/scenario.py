@@ -18,8 +18,9 @@ from ..tasks.user_code import load_named
 from .builtin import builtin_paths
 from .map_files import maps_inlined
 from .origin import Origin
+from .policy_catalog import builtin_name
 from .pool import Skipped, Tasks, build_tasks, check_size
-from .schema import ScenarioFile, Table, builtin_name
+from .schema import ScenarioFile, Table
 from .tables import leaves, nested, overlay, plain
 from .toml_text import parse_toml, read_text
 
@@ -88,9 +89,9 @@ class Scenario:
         """This scenario with some dotted keys, such as "learner.alpha", set anew."""
         return _build(self.file.model_dump(), self.origin, overrides) if overrides else self
 
-    def for_policy(self, policy: str) -> "Scenario":
-        """This scenario as `policy` plays it: with its `[policies.NAME]` table laid over."""
-        name = builtin_name(policy)
+    def for_policy(self, policy: object = None) -> "Scenario":
+        """This scenario as `policy`, or its own, plays it: with `[policies.NAME]` laid over."""
+        name = builtin_name(self.file.agenda.policy if policy is None else policy)
         if name not in self.file.policies or self._given:
             return self
         if name not in self._variants:
@@ -167,7 +168,8 @@ def load_scenario(source: ScenarioLike, overrides: Mapping[str, Any] | None = No
     if not os.path.isfile(path) and name in builtin:
         path = builtin[name]
     elif not os.path.exists(path) and path.name == str(source) and not path.suffix:
-        raise unknown("scenario", str(source), builtin)
+        nearby = [each.name for each in Path().glob("*.toml") if each.stem.lower() == name]
+        raise unknown("scenario", str(source), nearby or builtin)
     origin = Origin(path.stem, path.absolute().parent, str(source), read_text(path))
     with origin.blamed():
         check_size(origin.text.count("\n[[tasks]]"))  # parsing far too many would take seconds

@@ -5,11 +5,11 @@ from typing import Annotated, Any, Self, get_args
 from pydantic import Field, field_validator
 
 from ..engine.settings import AgendaSettings, EvaluationSettings, SourceSettings
-from ..errors import AgendaSimError, match_name, under
+from ..errors import AgendaSimError, under
 from ..graph.task_graph import CurriculumSettings
 from ..learning.settings import LearnerSettings
 from ..settings import Settings
-from .policy_catalog import builtin_policies
+from .policy_catalog import match_builtin
 from .tables import overlay, plain
 
 Table = dict[str, Any]
@@ -70,19 +70,13 @@ class ScenarioFile(Settings):
         policies: dict[str, Table] = {}
         for name, table in written.items():
             with under(name):
-                name = builtin_name(name) or match_name("policy", name, builtin_policies())
+                name = match_builtin(name)
                 for key in table:
                     if key.lower() in _SAME_FOR_EVERY_POLICY:
                         raise AgendaSimError("must be the same for every policy", (key,))
                 cls.parse({"domain": "", **table})
             policies[name] = overlay(policies.get(name, {}), table)
         return policies
-
-
-def builtin_name(policy: str) -> str | None:
-    """The built-in policy that `policy` spells, if any."""
-    name = policy.strip().lower().replace("_", "-")
-    return name if name in builtin_policies() else None
 
 
 def _misplaced(error: AgendaSimError) -> AgendaSimError | None:

@@ -31,17 +31,11 @@ async def in_background(work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(outcome)
 
 
-def as_played(scenario: "Scenario", policy: object = None) -> "Scenario":
-    """`scenario` with the table of `policy`, or of its own, laid over it."""
-    policy = policy or scenario.file.agenda.policy
-    return scenario.for_policy(policy) if isinstance(policy, str) else scenario
-
-
 def warmed(scenario: "Scenario", policy: object = None) -> "Scenario":
     """Build now what the panels would otherwise build while the user waits for a key."""
     import scipy.optimize  # noqa: F401  (networkx lays graphs out with it)
 
-    _ = as_played(scenario, policy).graph.graph
+    _ = scenario.for_policy(policy).graph.graph
     with suppress(AgendaSimError):  # a panel will say why there is no picture
         game = scenario.domain.game(scenario.target)
         game.picture(game.first_state())

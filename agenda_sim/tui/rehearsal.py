@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from ..engine.events import Listener
 from ..engine.session import Pacer, Session
+from ..experiments.policy_catalog import builtin_name
 from ..experiments.runner import Run
 from ..experiments.scenario import Scenario
-from ..experiments.schema import builtin_name
 from ..learning.tally import NEVER
 from .playback import Stopped
 from .player import Player
@@ -17,7 +17,7 @@ _CPU_SECONDS = 5.0
 
 def rehearse(scenario: Scenario, policy: object, seed: int) -> Player:
     """A headless run that gives up after a few seconds. Scratch stands in for a user's policy."""
-    stand_in = policy if isinstance(policy, str) and builtin_name(policy) else "scratch"
+    stand_in = builtin_name(policy) or "scratch"
     deadline = None
 
     def give_up(session: Session) -> None:

@@ -112,3 +112,10 @@ def test_a_wrong_kind_of_argument_is_named():
         sim.run("gridworld-agenda", lambda agenda: agenda.train(sources=3))
     with pytest.raises(sim.AgendaSimError, match="path or table, found <built-in"):
         sim.run(abs)
+
+
+def test_a_policy_may_be_named_by_its_module_or_in_any_spelling():
+    short = {"agenda.budget_steps": 500}
+    spelt = sim.run("gridworld-agenda", "Scratch", overrides=short)
+    by_module = sim.run("gridworld-agenda", "agenda_sim.policies.scratch:scratch", overrides=short)
+    assert (spelt.policy, spelt.digest) == ("scratch", by_module.digest)

@@ -141,3 +141,10 @@ def test_a_file_of_too_many_tasks_is_refused_before_it_is_parsed(tmp_path):
     (path := tmp_path / "mine.toml").write_text("not TOML\n" + "[[tasks]]\n" * 20_001)
     with pytest.raises(AgendaSimError, match="20,001 tasks; the limit is 20,000"):
         load_scenario(path)
+
+
+def test_a_file_named_without_its_suffix_is_suggested(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.toml").write_text(TEXT)
+    with pytest.raises(AgendaSimError, match=r"did you mean 'mine\.toml'"):
+        load_scenario("mine")

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...engine.agenda import Policy
 from ...errors import AgendaSimError
-from ..schema import builtin_name
+from ..policy_catalog import builtin_name
 
 Overrides = Mapping[str, Any]
 Grid = Mapping[str, Iterable[Any]]

@@ -45,8 +45,7 @@ def vary(scenario: Scenario, arm: Arm) -> Scenario:
     overrides = arm.overrides
     if overrides and scenario.threshold and all(k.startswith(_SAME_OPTIMUM) for k in overrides):
         overrides = {"agenda.threshold": scenario.threshold.mean_return, **overrides}
-    varied = scenario.overridden(overrides)
-    return varied.for_policy(arm.policy) if isinstance(arm.policy, str) else varied
+    return scenario.overridden(overrides).for_policy(arm.policy)
 
 
 def play(cell: Cell, seed: int, detailed: bool, limit_seconds: float | None) -> Outcome:

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from ...errors import AgendaSimError
+from ..policy_catalog import builtin_name
 from ..runner import resolve_policy
 from ..scenario import Scenario, ScenarioLike, load_scenario
-from ..schema import builtin_name
 from ..user_learner import LearnerLike
 from .archive import Archive, continued
 from .arms import Arm, ArmLike, Grid, Overrides, axes, line_up, numbered, trials

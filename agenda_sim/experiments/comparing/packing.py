@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from ..policy_catalog import builtin_name
 from ..runner import resolve_policy
 from ..scenario import Scenario
-from ..schema import builtin_name
 from ..tables import plain
 from ..user_learner import LearnerLike
 from .arms import Arm
@@ -41,10 +41,10 @@ class Packer:
     def cell(self, scenario: Scenario, arm: Arm) -> Cell:
         packed, policy = self._scenarios[scenario], self._policies[arm.name]
         prints = [parcel.fingerprint for parcel in (packed, policy, self.learner)]
-        builtin = isinstance(arm.policy, str) and builtin_name(arm.policy)
+        builtin = builtin_name(arm.policy) or ""
         key = digest(prints, builtin, _with_code(arm.overrides, scenario))
         overrides = pack(dict(arm.overrides), "its settings")
-        return Cell(key, packed, overrides, builtin or "", policy, self.learner)
+        return Cell(key, packed, overrides, builtin, policy, self.learner)
 
 
 def digest(*parts: object) -> str:

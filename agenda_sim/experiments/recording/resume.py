@@ -20,9 +20,9 @@ from ...engine.settings import AgendaSettings
 from ...errors import AgendaSimError, under
 from ...learning.tally import Stop
 from ...tasks.task import Task
+from ..policy_catalog import builtin_name
 from ..result import Result
 from ..runner import Run
-from ..schema import builtin_name
 from ..user_learner import LearnerLike
 from .checkpoint import Checkpoint
 from .folder import CHECKPOINT, damaged, locked

@@ -10,7 +10,7 @@ from textual.widgets import Footer, OptionList, Static
 
 from ...experiments.builtin import builtin_descriptions, builtin_paths
 from ...experiments.scenario import Scenario, load_scenario
-from ..loading import as_played, describe, in_background, warmed
+from ..loading import describe, in_background, warmed
 from ..widgets.board import Board
 from ..widgets.graph_view import GraphView
 from ..widgets.inspector import preview
@@ -69,7 +69,7 @@ class PickerScreen(Page):
         self._open(LiveScreen)
 
     def action_generator(self) -> None:
-        self._open(lambda scenario: GeneratorScreen(as_played(scenario)))
+        self._open(lambda scenario: GeneratorScreen(scenario.for_policy()))
 
     def action_play(self) -> None:
         self._open(lambda scenario: PlayScreen(scenario, scenario.target, scenario.file.seed))
@@ -101,7 +101,7 @@ class PickerScreen(Page):
             board.show(None, "Loading…")
             await asyncio.sleep(_SETTLE_SECONDS)
         try:
-            scenario = as_played(await self._load(name))
+            scenario = (await self._load(name)).for_policy()
         except Exception as error:
             board.show(None, describe(error))
             return

@@ -6,13 +6,13 @@ import time
 from textual.message import Message
 
 from ...engine.agenda import Policy
+from ...experiments.policy_catalog import builtin_name
 from ...experiments.runner import Run
 from ...experiments.scenario import Scenario
 from ...learning.learner import LearnerFactory, Snapshot
 from ...learning.tally import NEVER
 from ...tasks.task import Task
 from ..headline import headline
-from ..loading import as_played
 from ..pace import Pace
 from ..playback import Playback
 from ..player import Player
@@ -58,7 +58,7 @@ class WatchScreen(DashboardScreen):
         seed: int,
         learner: LearnerFactory | None = None,
     ) -> None:
-        super().__init__(as_played(scenario, policy))
+        super().__init__(scenario.for_policy(policy))
         self.source = scenario
         """Before any policy's own table is laid over it."""
         self.policy, self.seed, self.learner = policy, seed, learner
@@ -183,7 +183,7 @@ class WatchScreen(DashboardScreen):
         """Scratch keeps step where it cannot disturb the run. Otherwise it waits for the end."""
         player = self.player
         if self.scratch is None:
-            if self.policy == "scratch" or not player.steps:
+            if builtin_name(self.policy) == "scratch" or not player.steps:
                 return
             if not (player.self_contained or self.may_run_scratch_afterwards()):
                 return
