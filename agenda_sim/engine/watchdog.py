@@ -14,6 +14,12 @@ class Stalled(BaseException):
     """Raised in the policy, wherever it is. It passes through `except Exception`."""
 
 
+def raise_in(thread: threading.Thread, error: type[BaseException]) -> None:
+    """Raise `error` at the next line that `thread` runs. A signal reaches only the main thread."""
+    ident = ctypes.c_ulong(thread.ident or 0)
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(error))
+
+
 class Watchdog:
     """It counts CPU time, so a policy may wait at a breakpoint or for a reply."""
 
@@ -34,13 +40,12 @@ class Watchdog:
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Raise `Stalled` in this thread once its time is up."""
-        watched, finished = ctypes.c_ulong(threading.get_ident()), threading.Event()
+        watched, finished = threading.current_thread(), threading.Event()
 
         def watch() -> None:
             while not finished.wait(_TICK_SECONDS):
                 if time.process_time() > self._deadline:
-                    # Signals would reach only the main thread, and the UI runs policies in another.
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(watched, ctypes.py_object(Stalled))
+                    raise_in(watched, Stalled)
 
         self._deadline = time.process_time() + self.seconds
         threading.Thread(target=watch, name="agenda watchdog", daemon=True).start()

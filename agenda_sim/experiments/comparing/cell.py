@@ -1,6 +1,5 @@
 """One arm on one scenario, and how a worker plays a seed of it."""
 
-import ctypes
 import functools
 import threading
 from collections.abc import Callable
@@ -11,6 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ...engine.agenda import Agenda
+from ...engine.watchdog import raise_in
 from ...tasks.user_code import describe
 from ..runner import Run
 from ..scenario import Scenario
@@ -104,5 +104,4 @@ def _within(seconds: float, attempt: Callable[[], Outcome]) -> Outcome | None:
         return None
     finally:
         if not answer.done():
-            stop = ctypes.pythonapi.PyThreadState_SetAsyncExc
-            stop(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_Overrun))
+            raise_in(thread, _Overrun)
