@@ -13,7 +13,8 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from ..errors import AgendaSimError
-from .loading import describe, in_background
+from ..tasks.user_code import describe
+from .loading import in_background
 from .palette import THEMES
 from .screens.dialogs import Notice
 from .screens.page import Page

@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -40,10 +39,3 @@ def warmed(scenario: "Scenario", policy: object = None) -> "Scenario":
         game = scenario.domain.game(scenario.target)
         game.picture(game.first_state())
     return scenario
-
-
-def describe(error: BaseException) -> str:
-    """A user's mistake as its message; anything else with the lines that led to it."""
-    if isinstance(error, AgendaSimError):
-        return str(error)
-    return "".join(traceback.format_exception(error, limit=-3)).strip()

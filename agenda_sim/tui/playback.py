@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 
 from ..engine.events import Event
-from .loading import describe
+from ..tasks.user_code import describe
 from .story import Story
 
 _HANDOVER_SECONDS = 5.0

@@ -11,7 +11,7 @@ from ..experiments.recording.recorder import Recorder
 from ..experiments.runner import Run
 from ..learning.learner import Snapshot, Watchable
 from ..learning.td import TDLearner
-from .loading import describe
+from ..tasks.user_code import describe
 from .playback import Playback
 
 RunMaker = Callable[[Sequence[Listener], Sequence[Pacer]], Run]

@@ -10,7 +10,8 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
-from ..loading import describe
+from ...experiments.toml_text import printable
+from ...tasks.user_code import describe
 
 
 class Notice(ModalScreen[None]):
@@ -22,9 +23,7 @@ class Notice(ModalScreen[None]):
     def __init__(self, title: str, text: str | Content, classes: str = "error") -> None:
         super().__init__(classes=classes)
         self._heading = title
-        if isinstance(text, str):
-            text = Content("".join(c if c.isprintable() or c == "\n" else " " for c in text))
-        self._text = text
+        self._text = Content(printable(text)) if isinstance(text, str) else text
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog") as box:

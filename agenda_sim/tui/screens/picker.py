@@ -10,7 +10,8 @@ from textual.widgets import Footer, OptionList, Static
 
 from ...experiments.builtin import builtin_descriptions, builtin_paths
 from ...experiments.scenario import Scenario, load_scenario
-from ..loading import describe, in_background, warmed
+from ...tasks.user_code import describe
+from ..loading import in_background, warmed
 from ..widgets.board import Board
 from ..widgets.graph_view import GraphView
 from ..widgets.inspector import preview
