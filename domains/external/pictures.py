@@ -9,8 +9,10 @@ from gymnasium.envs.toy_text import FrozenLakeEnv
 from rich.style import Style
 from rich.text import Text
 
+from agenda_sim.errors import AgendaSimError
 from agenda_sim.tasks.environment import GameEnv
 from agenda_sim.tasks.picture import MOVES, Action, Picture, Tile
+from agenda_sim.tasks.user_code import describe
 
 from .spaces import Env
 
@@ -59,10 +61,7 @@ def draw(env: Env, observation: Any) -> Picture:
     if _is_minigrid(inner):
         return _minigrid(inner)
     if "ansi" in inner.metadata.get("render_modes", ()):
-        mode, inner.render_mode = inner.render_mode, "ansi"
-        text = inner.render()
-        inner.render_mode = mode
-        return _text(str(text))
+        return _text(_rendered(inner))
     with np.printoptions(precision=3, suppress=True, threshold=100):
         return _text(textwrap.fill(f"observation: {observation}", _TEXT_COLUMNS))
 
@@ -83,6 +82,16 @@ def open_cells(env: Env) -> Iterator[tuple[int, int, Any]]:
     if isinstance(lake := env.unwrapped, FrozenLakeEnv):
         for row, column in np.argwhere(np.isin(lake.desc, [b"S", b"F"])).tolist():
             yield row, column, row * lake.ncol + column
+
+
+def _rendered(env: Env) -> str:
+    mode, env.render_mode = env.render_mode, "ansi"
+    try:
+        return str(env.render())
+    except Exception as error:
+        raise AgendaSimError(f"the environment failed to render: {describe(error)}") from error
+    finally:
+        env.render_mode = mode
 
 
 def _is_minigrid(env: Env) -> bool:

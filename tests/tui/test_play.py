@@ -1,3 +1,6 @@
+import pytest
+
+
 async def test_a_task_is_played_by_its_rules(ui, corridors):
     async with ui("play", corridors, {}, "three", None, size=(80, 24)) as user:
         await user.sees("Your move", "─ three ─")
@@ -20,3 +23,37 @@ async def test_a_games_own_key_comes_before_the_screens(ui):
         await user.press("t")
         await user.sees("step 1 of")
         assert user.app.current_theme.dark
+
+
+FAULTY = """
+import gymnasium
+
+class Faulty(gymnasium.Env):
+    metadata = {"render_modes": ["ansi"]}
+    observation_space = action_space = gymnasium.spaces.Discrete(2)
+    steps = 0
+
+    def __init__(self, fault):
+        self.fault = fault
+
+    def reset(self, *, seed=None, options=None):
+        return 0, {}
+
+    def step(self, action):
+        self.steps += 1
+        assert self.steps < 2 or self.fault != "step"
+        return 0, 0, False, False, {}
+
+    def render(self):
+        assert self.fault != "render"
+        return "so far so good"
+"""
+
+
+@pytest.mark.parametrize("fault", ["step", "render"])
+async def test_a_fault_in_a_users_environment_is_a_message(ui, tmp_path, fault):
+    (tmp_path / "faulty.py").write_text(FAULTY)
+    game = {"env": f"{tmp_path}/faulty.py:Faulty", "keywords": {"fault": fault}}
+    async with ui("play", {"domain": "gymnasium", "game": game}, {}, "target", None) as user:
+        await user.press("0", "0")
+        await user.sees(f"the environment failed to {fault}")

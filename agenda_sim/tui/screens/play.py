@@ -1,5 +1,8 @@
 """Playing a task from the keyboard."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -56,19 +59,16 @@ class PlayScreen(Page):
             pressed.stop()
             pressed.prevent_default()
             if self._outcome == GOING:
-                self._take(self._game, self._keys[pressed.key])
+                with self._showing_faults():
+                    self._take(self._game, self._keys[pressed.key])
 
     def action_again(self) -> None:
         self._steps, self._earned, self._reward, self._outcome = 0, 0.0, 0.0, GOING
         self.query_one(Board).entitle(self._played.name)
-        try:
+        with self._showing_faults():
             self._game = self._scenario.domain.game(self._played)
             self._state = self._game.new_state()
             self._game.reset(self._state, self._chance)
-        except AgendaSimError as error:
-            self._game = None
-            self.query_one(Board).show(None, f"This task cannot be played: {error}")
-        else:
             self._keys = _keys_of(list(self._game.actions))
             self._show()
 
@@ -76,6 +76,14 @@ class PlayScreen(Page):
         graph = self._scenario.graph
         self._played = graph.tasks[(graph.index[self._played] + places) % len(graph.tasks)]
         self.action_again()
+
+    @contextmanager
+    def _showing_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except AgendaSimError as error:
+            self._game = None
+            self.query_one(Board).show(None, f"This task cannot be played: {error}")
 
     def _take(self, game: Game, action: int) -> None:
         self._reward, self._outcome, frames = game.step(self._state, action, self._chance)
