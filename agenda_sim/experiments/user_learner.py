@@ -15,6 +15,11 @@ LearnerLike = Learner | LearnerFactory
 _NEEDED = "enter", "train", "evaluate"
 
 
+def is_factory(given: object) -> bool:
+    """Whether it makes learners, and is not one itself."""
+    return isinstance(given, type) or (callable(given) and not hasattr(given, "train"))
+
+
 def learner_from(
     given: LearnerLike | None, domain: Domain, settings: LearnerSettings, seed: int
 ) -> Learner:
@@ -25,7 +30,7 @@ def learner_from(
     if found is None:
         with under("learner", "algorithm"):
             found = load_named(settings.algorithm, domain.folder)
-    if isinstance(found, type) or (callable(found) and not hasattr(found, "train")):
+    if is_factory(found):
         try:
             inspect.signature(found).bind(domain, settings, seed)
         except TypeError as error:

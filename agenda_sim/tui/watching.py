@@ -6,7 +6,9 @@ from functools import partial
 from typing import Any
 
 from ..engine.agenda import Policy
+from ..errors import AgendaSimError
 from ..experiments.scenario import ScenarioLike
+from ..experiments.user_learner import is_factory
 from ..learning.learner import LearnerFactory
 from . import openings
 from .app import show
@@ -21,6 +23,11 @@ def watch(
     learner: LearnerFactory | None = None,
 ) -> None:
     """Watch a run in the terminal UI, until the user quits. The arguments are those of `run`."""
+    if learner is not None and not is_factory(learner):
+        raise AgendaSimError(
+            "scratch and each restart need a learner of their own, so give its class, or a "
+            "function of (domain, settings, seed)"
+        )
     try:
         show(partial(openings.live, scenario, overrides, policy, seed, learner))
     finally:
