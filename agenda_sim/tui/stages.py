@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..graph.curriculum import Edge
 from ..graph.task_graph import TaskGraph
+from ..tasks.task import Task
 from .wording import counted
 
 PHASES = ("Potential", "Prune", "Group", "Within", "To target", "Between", "Done")
@@ -44,6 +45,32 @@ def stages(graph: TaskGraph) -> Sequence[Stage]:
         *(_edge_stage(edge, count) for count, edge in enumerate(edges, 1)),
         Stage(DONE, f"The curriculum has {made}. Each task follows its sources.", len(edges)),
     ]
+
+
+def group_headings(groups: Sequence[Sequence[Task]]) -> list[str]:
+    """The features that each group lacks, after any amounts that part it from one that does too."""
+    absent = [[f for f in g[0].descriptor if not any(t.descriptor[f] for t in g)] for g in groups]
+    spans = list(map(_spans, groups))
+    headings = []
+    for number, (lacks, own) in enumerate(zip(absent, spans, strict=True), 1):
+        alike = [other for other, its in zip(spans, absent, strict=True) if its == lacks]
+        parts = [
+            f"{feature} {low:g}" + f"–{high:g}" * (low < high)
+            for feature, (low, high) in own.items()
+            if any(high < other[feature][0] or other[feature][1] < low for other in alike)
+        ]
+        parts += [f"no {', '.join(lacks)}"] * bool(lacks)
+        headings.append(f"Group {number}" + f": {'; '.join(parts)}" * bool(parts))
+    return headings
+
+
+def _spans(group: Sequence[Task]) -> dict[str, tuple[float, float]]:
+    """The least and the most of each feature. A category counts as 0."""
+    amounts = {
+        feature: [0 if isinstance(f := task.descriptor[feature], str) else f for task in group]
+        for feature in group[0].descriptor
+    }
+    return {feature: (min(each), max(each)) for feature, each in amounts.items()}
 
 
 def _edge_stage(edge: Edge, count: int) -> Stage:

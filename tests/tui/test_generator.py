@@ -1,3 +1,7 @@
+from agenda_sim.tasks.task import Task
+from agenda_sim.tui.stages import group_headings
+
+
 async def test_the_generator_is_stepped_through_with_its_potentials(ui, corridors):
     tasks = [{"name": f"n{n}", "width": n, "height": 1, "pits": 0, "fires": 0} for n in (2, 4, 9)]
     pool = {"domain": "gridworld", "tasks": tasks, "target": tasks[0] | {"width": 6}}
@@ -40,3 +44,14 @@ async def test_a_large_pool_scrolls_and_shows_a_neighbourhood(ui, corridors):
         await user.loses("│  w11-h12 ")
         await user.press("up")
         await user.sees("│  w11-h12 ")
+
+
+def test_groups_that_lack_the_same_features_are_told_apart_by_their_amounts():
+    def group(*widths, pits=0):
+        return [Task("", {"width": width, "height": 3, "pits": pits}) for width in widths]
+
+    assert group_headings([group(4, 9), group(12), group(4, pits=1)]) == [
+        "Group 1: width 4–9; no pits",
+        "Group 2: width 12; no pits",
+        "Group 3",
+    ]

@@ -9,7 +9,7 @@ import networkx as nx
 from ...graph.curriculum import Curriculum, Edge
 from ...graph.task_graph import TaskGraph
 from ...tasks.task import Task
-from ..stages import DONE, GROUP, PHASES, PRUNE, Stage
+from ..stages import DONE, GROUP, PHASES, PRUNE, Stage, group_headings
 from ..wording import short
 from .canvas import Canvas, Drawing, Span, width_of
 from .diagram import Diagram
@@ -31,6 +31,11 @@ class Candidates(Drawing):
         self._curriculum, self._stage = curriculum, Stage(DONE, "")
         potentials = curriculum.potentials
         self._ranked = sorted(potentials, key=lambda task: (-potentials[task], task.name))
+        self._grouped: list[Task | str] = []
+        for heading, group in zip(
+            group_headings(curriculum.groups), curriculum.groups, strict=True
+        ):
+            self._grouped += [heading, *group]
         self._floor = graph.settings.min_potential or 1e-3
         self._first = 0
         self.entitle("Potential for the target")
@@ -77,15 +82,7 @@ class Candidates(Drawing):
         return math.log1p(potential / self._floor)
 
     def _listed(self, stage: Stage) -> Sequence[Task | str]:
-        if stage.phase < GROUP:
-            return self._ranked
-        rows: list[Task | str] = []
-        for number, group in enumerate(self._curriculum.groups, 1):
-            absent = [
-                name for name in group[0].descriptor if not any(t.descriptor[name] for t in group)
-            ]
-            rows += [f"Group {number}" + f": no {', '.join(absent)}" * bool(absent), *group]
-        return rows
+        return self._ranked if stage.phase < GROUP else self._grouped
 
 
 class CurriculumView(Diagram):
