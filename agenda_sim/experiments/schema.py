@@ -10,12 +10,15 @@ from ..graph.task_graph import CurriculumSettings
 from ..learning.settings import LearnerSettings
 from ..settings import Settings
 from .policy_catalog import match_builtin
-from .tables import overlay, plain
+from .tables import leaves, overlay, plain
 
 Table = dict[str, Any]
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
 
-_SAME_FOR_EVERY_POLICY = "domain", "seed", "game", "target", "evaluation", "policies"
+_SAME_FOR_EVERY_POLICY = {
+    *("domain", "seed", "game", "target", "evaluation", "policies"),
+    *("agenda.threshold", "agenda.success_rate"),
+}
 
 
 class ExpectSettings(Settings):
@@ -71,9 +74,10 @@ class ScenarioFile(Settings):
         for name, table in written.items():
             with under(name):
                 name = match_builtin(name)
-                for key in table:
+                for key in [*table, *dict(leaves(table))]:
                     if key.lower() in _SAME_FOR_EVERY_POLICY:
-                        raise AgendaSimError("must be the same for every policy", (key,))
+                        place = tuple(key.split("."))
+                        raise AgendaSimError("must be the same for every policy", place)
                 cls.parse({"domain": "", **table})
             policies[name] = overlay(policies.get(name, {}), table)
         return policies

@@ -148,3 +148,9 @@ def test_a_file_named_without_its_suffix_is_suggested(tmp_path, monkeypatch):
     (tmp_path / "mine.toml").write_text(TEXT)
     with pytest.raises(AgendaSimError, match=r"did you mean 'mine\.toml'"):
         load_scenario("mine")
+
+
+@pytest.mark.parametrize("key", ["threshold", "success_rate"])
+def test_no_policy_may_have_an_easier_threshold_than_those_it_is_compared_with(key):
+    with pytest.raises(AgendaSimError, match=f"{key}: must be the same for every policy"):
+        load_scenario(GRIDS | {"policies": {"walk": {"agenda": {key: 0.5}}}})
