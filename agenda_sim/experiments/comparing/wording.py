@@ -61,6 +61,8 @@ def notes(comparison: "Comparison") -> Iterator[str]:
         yield f"With fewer than {ENOUGH} scenarios, the intervals speak only of these ones."
     if racing and any(arm.reached != arm.runs for arm in arms):
         yield "A run that missed the threshold counts at its full budget."
+    if racing and any(arm.mean_steps <= 1 for arm in arms):
+        yield "The threshold is met without training, so the speed-ups mean nothing; raise it."
     if not racing and comparison.failures:
         yield "A run that failed has no return, and its seed is left out of that arm's figures."
     for name, tuned in comparison.tuned.items():

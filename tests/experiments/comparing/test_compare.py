@@ -222,3 +222,9 @@ def test_a_mistake_is_named_before_any_run(small, tmp_path, keywords, message):
     with pytest.raises(sim.AgendaSimError, match=message):
         sim.compare(small, **{"jobs": 1, "out": tmp_path / "out", **keywords})
     assert not (tmp_path / "out").exists()
+
+
+def test_a_threshold_that_needs_no_training_is_pointed_out(small):
+    easy = sim.compare(small, seeds=2, overrides={"agenda.threshold": -1e6}, jobs=1)
+    assert "met without training" in str(easy)
+    assert "met without training" not in str(sim.compare(small, seeds=2, jobs=1))
