@@ -34,8 +34,11 @@ def warmed(scenario: "Scenario", policy: object = None) -> "Scenario":
     """Build now what the panels would otherwise build while the user waits for a key."""
     import scipy.optimize  # noqa: F401  (networkx lays graphs out with it)
 
+    from ..tasks.streams import new_stream
+
     _ = scenario.for_policy(policy).graph.graph
     with suppress(AgendaSimError):  # a panel will say why there is no picture
         game = scenario.domain.game(scenario.target)
-        game.picture(game.first_state())
+        game.picture(state := game.first_state())
+        game.step(state, 0, new_stream(0, "preview"))
     return scenario

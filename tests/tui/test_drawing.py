@@ -8,9 +8,11 @@ from agenda_sim.engine import events
 from agenda_sim.experiments.runner import Run
 from agenda_sim.experiments.scenario import load_scenario
 from agenda_sim.tasks.picture import Tile
+from agenda_sim.tasks.task import Task
 from agenda_sim.tui.pace import Pace
 from agenda_sim.tui.story import Story
 from agenda_sim.tui.widgets.canvas import Canvas
+from agenda_sim.tui.widgets.heat_map import grid_of
 from agenda_sim.tui.widgets.layout import place, route, shape_of
 from agenda_sim.tui.widgets.sprites import enlarged
 from agenda_sim.tui.wording import short
@@ -84,3 +86,13 @@ def test_the_story_of_a_long_run_stays_small():
         story.add(events.Began(step, task, {}, None))
         story.add(events.Bout(step + 1, task, "steps", 1, 1, 1, 0, 0, [0]))
     assert len(story.decisions) + len(story.switches) + len(story.tasks["a"].curve) < 5_000
+
+
+def test_amounts_grow_upwards_on_the_heat_map_as_on_the_graph():
+    tasks = [Task(f"{w}x{h}", {"width": w, "height": h}) for w in (1, 2, 3) for h in (4, 5)]
+    grid = grid_of(tasks)
+    assert (grid.rows, grid.places[tasks[0]], grid.places[tasks[-1]]) == (
+        ["5", "4"],
+        (0, 1),
+        (2, 0),
+    )

@@ -5,7 +5,8 @@ async def test_the_picker_previews_a_scenario_and_opens_it(ui):
     descriptions = builtin_descriptions()
     async with ui("picker", size=(160, 30)) as user:
         await user.sees(*descriptions)
-        await user.press(*["down"] * list(descriptions).index("gridworld-search"))
+        await user.sees("─ blockdude-agenda ─")
+        await user.press("home", *["down"] * list(descriptions).index("gridworld-search"))
         await user.sees(descriptions["gridworld-search"], "policy search", "treasure", "★")
         for key, shown in [("enter", "Now playing"), ("g", "the generator"), ("p", "Your move")]:
             await user.press(key)

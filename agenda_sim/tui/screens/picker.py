@@ -56,7 +56,10 @@ class PickerScreen(Page):
         yield Footer()
 
     def on_mount(self) -> None:
-        self.query_one(Names).border_title = "Scenarios"
+        names = self.query_one(Names)
+        names.border_title = "Scenarios"
+        agendas = (i for i, name in enumerate(self._descriptions) if name.endswith("-agenda"))
+        names.highlighted = next(agendas, 0)  # the best first look at what the simulator is for
         self.query_one(Board).entitle("Target")
         self.query_one(Status).show("Agents that choose their own training tasks", [])
 

@@ -21,19 +21,19 @@ class Grid(NamedTuple):
     columns: list[str]
     rows: list[str]
     axes: list[str]
-    """What runs across and down; nothing if the tasks are just in order."""
+    """What runs across and up; nothing if the tasks are just in order."""
 
 
 def grid_of(tasks: Sequence[Task]) -> Grid:
-    """One feature across and the rest down; or where that is mostly holes, the tasks in order."""
+    """One feature across and the rest up; or where that is mostly holes, the tasks in order."""
     counts = {f: len({task.descriptor[f] for task in tasks}) for f in tasks[0].descriptor}
     varying = sorted((f for f in counts if counts[f] > 1), key=lambda f: -counts[f])
     (xs, columns), (ys, rows) = _axis(tasks, varying[:1]), _axis(tasks, varying[1:])
-    spots = list(zip(xs, ys, strict=True))
+    spots = [(x, len(rows) - 1 - y) for x, y in zip(xs, ys, strict=True)]
     if len(set(spots)) == len(tasks) > _MIN_FILL * len(columns) * len(rows):
-        parts = ("→", varying[:1]), ("↓", varying[1:])
+        parts = ("→", varying[:1]), ("↑", varying[1:])
         axes = [f"{arrow} {', '.join(features)}" for arrow, features in parts if features]
-        return Grid(dict(zip(tasks, spots, strict=True)), columns, rows, axes)
+        return Grid(dict(zip(tasks, spots, strict=True)), columns, rows[::-1], axes)
     wide = min(5, math.ceil(math.sqrt(len(tasks))))
     places = {task: (i % wide, i // wide) for i, task in enumerate(tasks)}
     return Grid(places, [""] * wide, [""] * math.ceil(len(tasks) / wide), [])
