@@ -3,24 +3,38 @@
 import importlib
 import pkgutil
 import sys
+from typing import Annotated
 
 import typer
 
 from ..errors import AgendaSimError
-from . import commands
+from . import commands, stdout
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 
 for module in pkgutil.iter_modules(commands.__path__):
     app.command(module.name)(importlib.import_module(f"{commands.__name__}.{module.name}").command)
 
 
 @app.callback(invoke_without_command=True)
-def _home(context: typer.Context) -> None:
+def _home(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
     """Simulate agents that choose their own training tasks.
 
     With no command, open the terminal UI on a scenario picker.
     """
+    if version:
+        from importlib import metadata
+
+        print("agenda-sim", metadata.version("agenda-sim"))
+        raise typer.Exit
     if context.invoked_subcommand is None:
         from .commands.tui import command
 
@@ -33,3 +47,5 @@ def main() -> None:
     except AgendaSimError as error:
         typer.echo(f"error: {error}", err=True)
         sys.exit(2)
+    finally:
+        stdout.release()

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from . import stdout
+
 if TYPE_CHECKING:
     from ..experiments.scenario import Scenario
 
@@ -18,7 +20,9 @@ Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override a key, as in learner.alpha=0.5."),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Json = Annotated[
+    bool, typer.Option("--json", callback=stdout.reserve, help="Print one JSON object.")
+]
 
 
 def open_scenario(name: str, assignments: list[str] | None) -> "Scenario":

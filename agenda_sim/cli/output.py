@@ -7,11 +7,14 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
+from . import stdout
+
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
 def print_json(value: Any) -> None:
+    stdout.release()
     print(json.dumps(value, allow_nan=False))
 
 

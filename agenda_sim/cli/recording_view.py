@@ -1,6 +1,7 @@
 """What the commands say about recordings and replays."""
 
 import json
+import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,13 +17,15 @@ from .output import err, out
 
 
 @contextmanager
-def resumable(folder: Path | None) -> Iterator[None]:
+def resumable(folder: Path | None, policy: str | None) -> Iterator[None]:
     """On Ctrl-C, say how to continue the recording in `folder`."""
     try:
         yield
     except KeyboardInterrupt:
         if folder is not None and (folder / HEADER).exists():
-            err.print(f"Interrupted. To continue: agenda-sim resume {folder}", soft_wrap=True)
+            own = ["--policy", policy] if policy and ":" in policy else []
+            command = shlex.join(["agenda-sim", "resume", str(folder), *own])
+            err.print(f"Interrupted. To continue: {command}", soft_wrap=True)
         raise
 
 

@@ -16,6 +16,12 @@ def show_result(result: Result, as_json: bool, **more_json: object) -> None:
         return
     out.print(f"{result.scenario.name} · {result.policy} · seed {result.seed}", style="bold")
     out.print(_outcome(result))
+    if result.walk:
+        _show_walk(result)
+    out.print(f"\ndigest {result.digest}", style="dim", soft_wrap=True)
+
+
+def _show_walk(result: Result) -> None:
     out.print(Text.assemble("\n", ("Walk  ", "bold"), _walk(result.walk), "\n"))
 
     trained = [name for name in result.tasks if result.tasks[name].steps]
@@ -31,7 +37,6 @@ def show_result(result: Result, as_json: bool, **more_json: object) -> None:
         out.print(f"and {len(trained) - _TASKS_SHOWN:,} more; --json has them all")
     if result.reached is None and len(trained) > 1:
         out.print(f"\nMost trained  {result.most_trained}\nBest paying   {result.best_paying}")
-    out.print(f"\ndigest {result.digest}", style="dim", soft_wrap=True)
 
 
 def goal(threshold: Threshold) -> str:
@@ -50,7 +55,10 @@ def _outcome(result: Result) -> Text:
         on_sources = result.total_steps - result.tasks[result.scenario.target.name].steps
         return Text(f"Reached {goal(threshold)} in {steps}, {on_sources:,} on sources.", "green")
     last = f"; the last return was {result.checks[-1].mean_return:g}" if result.checks else ""
-    return Text(f"Missed {goal(threshold)} after {steps}{last}.", "yellow")
+    missed = f"Missed {goal(threshold)} after {steps}{last}."
+    if not result.checks:
+        missed += " It is checked only while training on the target, which this run never did."
+    return Text(missed, "yellow")
 
 
 def _walk(names: list[str]) -> str:

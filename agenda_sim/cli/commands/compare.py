@@ -10,7 +10,7 @@ _VALUES = "KEY=A,B,…"
 
 def command(
     scenarios: Annotated[
-        list[str], typer.Argument(metavar="SCENARIO...", help="Built-in names, or paths.")
+        list[str], typer.Argument(metavar="SCENARIO", help="Built-in names, or paths.")
     ],
     policies: Annotated[
         list[str] | None,

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from ...errors import AgendaSimError, match_name
+from .. import stdout
 from ..options import Assignments, Json, ScenarioName, open_scenario
 
 
@@ -17,8 +18,12 @@ def command(
     ] = None,
     assignments: Assignments = None,
     as_json: Json = False,
-    graphml: Annotated[bool, typer.Option("--graphml", help="Print it as GraphML.")] = False,
-    dot: Annotated[bool, typer.Option("--dot", help="Print it in Graphviz's DOT.")] = False,
+    graphml: Annotated[
+        bool, typer.Option("--graphml", callback=stdout.reserve, help="Print it as GraphML.")
+    ] = False,
+    dot: Annotated[
+        bool, typer.Option("--dot", callback=stdout.reserve, help="Print it in Graphviz's DOT.")
+    ] = False,
 ) -> None:
     """Show the task graph and its curriculum."""
     from ...experiments.graph_export import graph_data, to_dot, to_graphml
@@ -34,6 +39,8 @@ def command(
     if as_json:
         print_json(graph_data(loaded))
     elif graphml or dot:
-        typer.echo((to_graphml(loaded) if graphml else to_dot(loaded)).encode())
+        text = to_graphml(loaded) if graphml else to_dot(loaded)
+        stdout.release()
+        typer.echo(text.encode())
     else:
         show_graph(loaded, why)

@@ -12,7 +12,7 @@ def command(
     ],
     as_json: Json = False,
 ) -> None:
-    """Write a comparison's HTML page, PDF figures, LaTeX table and CSV."""
+    """Write a report in HTML, PDF, LaTeX and CSV."""
     from ...experiments.reporting.report import write_report
     from ..output import out, print_json
 

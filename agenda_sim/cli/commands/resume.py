@@ -33,6 +33,6 @@ def command(
     if others := sorted(changes.keys() - {_BUDGET}):
         raise AgendaSimError(f"resume can set only {_BUDGET}, found {others[0]!r}")
     announce_compiling()
-    with resumable(folder), progress_bar() as pacer:
+    with resumable(folder, policy), progress_bar() as pacer:
         result = resume(folder, policy, changes.get(_BUDGET), trust=trust, pacers=[pacer])
     show_result(result, as_json)

@@ -23,6 +23,6 @@ def command(
     from ..result_view import show_result
 
     loaded = open_scenario(scenario, assignments)
-    with resumable(out), progress_bar() as pacer:
+    with resumable(out, policy), progress_bar() as pacer:
         result = Run(loaded, policy, seed, pacers=[pacer]).play(out)
     show_result(result, as_json)
