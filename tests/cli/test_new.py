@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from agenda_sim.experiments.builtin import builtin_paths
@@ -23,3 +25,7 @@ def test_new_never_overwrites(cli, tmp_path):
 def test_new_copies_a_built_in_scenario(cli, tmp_path):
     cli("new", "a/b.toml", "--from", "blockdude-paper")
     assert (tmp_path / "a/b.toml").read_bytes() == builtin_paths()["blockdude-paper"].read_bytes()
+
+
+def test_json_gives_the_file_written(cli):
+    assert json.loads(cli("new", "mine", "--json")[1]) == {"path": "mine.toml"}

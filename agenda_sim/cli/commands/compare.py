@@ -55,22 +55,27 @@ def command(
     from ...experiments.comparing.compare import compare
     from .. import output
 
-    comparison = compare(
-        [open_scenario(name, assignments) for name in scenarios],
-        policies or None,
-        seeds,
-        first_seed=first_seed,
-        baseline=baseline,
-        sweep=_grid(sweep),
-        tune=_grid(tune),
-        tune_trials=tune_trials,
-        tune_seeds=tune_seeds,
-        tune_on=[open_scenario(name, assignments) for name in tune_on] if tune_on else None,
-        jobs=jobs,
-        cluster=cluster,
-        time_limit_seconds=time_limit_seconds,
-        out=out,
-    )
+    try:
+        comparison = compare(
+            [open_scenario(name, assignments) for name in scenarios],
+            policies or None,
+            seeds,
+            first_seed=first_seed,
+            baseline=baseline,
+            sweep=_grid(sweep),
+            tune=_grid(tune),
+            tune_trials=tune_trials,
+            tune_seeds=tune_seeds,
+            tune_on=[open_scenario(name, assignments) for name in tune_on] if tune_on else None,
+            jobs=jobs,
+            cluster=cluster,
+            time_limit_seconds=time_limit_seconds,
+            out=out,
+        )
+    except KeyboardInterrupt:
+        if out is not None:
+            output.err.print("Interrupted. To continue, give the same command again.")
+        raise
     if as_json:
         output.print_json(comparison.to_json())
     else:
