@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 Key = tuple[str | int, ...]
 
+_CHOICES_LISTED = 20
+
 
 class AgendaSimError(ValueError):
     """A mistake that the user can put right. `key` is its place in the scenario, if it has one."""
@@ -37,12 +39,13 @@ def under(*key: str | int) -> Iterator[None]:
 
 
 def unknown(kind: str, found: object, choices: Iterable[str], key: Key = ()) -> AgendaSimError:
-    """An error for a name that is not among `choices`, which suggests the nearest."""
+    """An error for a name that is not among `choices`, which lists them or suggests one."""
     names = list(choices)
     message = f"unknown {kind} {found!r}"
-    if nearest := difflib.get_close_matches(str(found).lower(), names, n=1, cutoff=0.0):
-        message += f"; did you mean {nearest[0]!r}?"
-    if 1 < len(names) <= 20:
+    listed = 1 < len(names) <= _CHOICES_LISTED
+    nearest = difflib.get_close_matches(str(found).lower(), names, n=1, cutoff=0.45 * listed)
+    message += f"; did you mean {nearest[0]!r}?" if nearest else "."
+    if listed:
         message += f" The choices are {', '.join(names)}."
     return AgendaSimError(message, key)
 

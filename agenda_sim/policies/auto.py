@@ -10,6 +10,8 @@ _SOURCE_SHARE = 0.25
 """No source gets more than this share of the budget that is left."""
 _PATIENCE = 1.5
 """The advice is doubted once the run is this many times as long as its sources were."""
+_LATER_PATIENCE = 4
+"""The same after starting anew, which can lock in too."""
 _SETTLED = 3
 """So many wins in a row that change no greedy action show that learning has stopped."""
 _RESTART_SHARE = 0.25
@@ -32,7 +34,7 @@ class _Stages:
         smaller = [task for task in agenda.pool if task.states <= agenda.target.states]
         derived = [task for task in agenda.pool if task.derived]
         stages = derived or sorted(smaller, key=lambda task: task.states)
-        self._source_steps = 0
+        self._doubt_after = 0.0
         self.estimates = np.full(len(agenda.tasks), -np.inf)
         for reward, task in enumerate([agenda.target, *reversed(stages)]):
             self.estimates[self._index[task]] = reward
@@ -54,20 +56,20 @@ class _Stages:
         affordable = 1 + int(_SOURCE_SHARE * (agenda.settings.budget_steps - agenda.steps))
         rule["steps"] = min(rule["steps"], affordable)
         bout = agenda.train(**rule)
-        self._source_steps = agenda.steps
+        self._doubt_after = _PATIENCE * agenda.steps
         self.estimates[self._index[task]] = -np.inf
         if bout.stop == "cap" and not bout.successes:
             agenda.explain(f"{task.name} was never won, so larger sources will not help")
             self.estimates[:-1] = -np.inf
 
     def _train_on_target(self) -> None:
-        """Advice can lock in a long way to the goal. If it seems to have, start anew, once."""
+        """Advice can lock in a long way to the goal. If it seems to have, start anew."""
         agenda, settings = self._agenda, self._agenda.settings
-        overdue = 0 < _PATIENCE * self._source_steps < agenda.steps
+        overdue = 0 < self._doubt_after < agenda.steps
         affordable = agenda.steps < _RESTART_SHARE * settings.budget_steps
         if not (overdue and affordable and settings.threshold is not None):
             agenda.train(steps=settings.bout_steps)
         elif agenda.train(steps=settings.bout_steps, mastered=_SETTLED).stop == "mastered":
             agenda.explain("settled short of the threshold, so start again without the advice")
             agenda.train(steps=settings.bout_steps, sources=[])
-            self._source_steps = 0
+            self._doubt_after = _LATER_PATIENCE * agenda.steps

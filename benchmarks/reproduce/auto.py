@@ -12,55 +12,50 @@ from .. import targets
 
 TEACHERS = "tscl", "learning-progress", "learnability", "plr"
 BUDGET_STEPS = {"gridworld": 1_000_000, "blockdude": 20_000_000}
-BEST_REWARD = {"gridworld": 200, "blockdude": 50}
+BOUT_STEPS = {"gridworld": [50, 200, 1_000], "blockdude": [200, 2_000]}
+UNSEEN, PRACTICE = range(3000, 3030), range(20)
+
+# What the experiment `auto_tuning` chooses. Only the initial value differs between the arms.
+LEARNER = {"learner.alpha": 1.0, "learner.epsilon": 0.05, "learner.lambda": 0.0}
+INITIAL_VALUE = {"gridworld": {"scratch": 0, "auto": 200}, "blockdude": {"scratch": 50, "auto": 0}}
 
 
 def main() -> None:
     for domain in BUDGET_STEPS:
         print(sim.compare(f"{domain}-paper", ["auto"], seeds=200))
-        unseen = _scenarios(domain, range(2000, 2030))
-        practice = _scenarios(domain, range(20))
-        grid = {
-            "learner.alpha": [0.5, 1.0],
-            "learner.epsilon": [0.0, 0.05],
-            "learner.lambda": [0.0, 0.7],
-            "learner.initial_value": [0, BEST_REWARD[domain]],
+        unseen = scenarios(domain, UNSEEN)
+        tuned = {
+            arm: LEARNER | {"learner.initial_value": value}
+            for arm, value in INITIAL_VALUE[domain].items()
         }
-        tuned = sim.compare(unseen, ["auto"], seeds=5, tune=grid, tune_on=practice, tune_seeds=1)
-        _report(f"{domain}: both arms tuned", tuned)
-
-        learner = tuned.tuned["auto"].settings
-        baseline = Arm("scratch", overrides=tuned.tuned["scratch"].settings)
-        ablations = [
+        baseline, learner = Arm("scratch", overrides=tuned["scratch"]), tuned["auto"]
+        arms = [
             Arm("auto", overrides=learner),
-            Arm("auto", "auto, plain carry", learner | {"learner.transfer": "sum"}),
+            Arm("auto", "plain carry", learner | {"learner.transfer": "sum"}),
             Arm("walk", "no restart (walk)", learner | _as_auto(unseen[0])),
             Arm("curriculum", "summed advice", learner),
             Arm("curriculum", "mean advice", learner | {"learner.transfer": "mean"}),
         ]
-        _report(f"{domain}: ablations", sim.compare(unseen, ablations, seeds=2, baseline=baseline))
+        _report(f"{domain}: both arms tuned", sim.compare(unseen, arms, seeds=3, baseline=baseline))
 
         # Each teacher gets auto's pool, learner and transfer, and its own best bout length.
         taught = sim.compare(
             unseen,
             TEACHERS,
-            seeds=2,
+            seeds=1,
             baseline="auto",
             overrides=learner | {"learner.transfer": "optimistic"},
-            tune={"agenda.bout_steps": [50, 200, 1_000]},
-            tune_on=practice,
+            tune={"agenda.bout_steps": BOUT_STEPS[domain]},
+            tune_on=scenarios(domain, PRACTICE[:6]),
             tune_seeds=1,
         )
         _report(f"{domain}: teachers against auto", taught)
 
 
-def _scenarios(domain: str, numbers: Iterable[int]) -> list[sim.Scenario]:
+def scenarios(domain: str, numbers: Iterable[int]) -> list[sim.Scenario]:
     agenda = {"threshold": "optimal", "budget_steps": BUDGET_STEPS[domain]}
-    evaluation = {"every_steps": 200}
-    tables = (
-        {"domain": domain, "target": getattr(targets, domain)(n), "agenda": agenda} for n in numbers
-    )
-    return [sim.load_scenario(table | {"evaluation": evaluation}) for table in tables]
+    table = {"domain": domain, "agenda": agenda, "evaluation": {"every_steps": 200}}
+    return [sim.load_scenario(table | {"target": getattr(targets, domain)(n)}) for n in numbers]
 
 
 def _as_auto(scenario: sim.Scenario) -> dict[str, Any]:

@@ -56,8 +56,8 @@ class Gridworld(Game):
         )
         self._route_steps = around_pits
         self.step_cap = max(STEP_CAP, _CAP_IN_ROUTES * max(around_pits, safely))
-        crow_flies = np.abs(np.argwhere(grid == TREASURE) - np.argwhere(grid == START)).sum(axis=1)
-        self.max_return = rules.TREASURE_REWARD + rules.STEP_REWARD * float(crow_flies.min() - 1)
+        fewest_steps = int(np.abs(np.subtract(*rules.ends(grid))).sum())
+        self.max_return = rules.TREASURE_REWARD + rules.STEP_REWARD * (fewest_steps - 1)
 
     def to_map(self, state: State) -> str:
         grid = self._ground.copy()

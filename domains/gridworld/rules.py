@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agenda_sim.tasks import rules
-from agenda_sim.tasks.maps import MAX_SIDE, Grid, find_one
+from agenda_sim.tasks.maps import MAX_SIDE, Grid
 from agenda_sim.tasks.rules import GOING, LOST, WON, State, Vector
 from agenda_sim.tasks.streams import Stream
 
@@ -40,7 +40,7 @@ class GridWorld(NamedTuple):
     start: int
     width: int
     anchor: int
-    """The treasure that the agent finds its bearings by: the last, if there are several."""
+    """The treasure that the agent finds its bearings by: the one nearest the start."""
 
 
 def beside(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -49,10 +49,17 @@ def beside(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
 
 
+def ends(grid: Grid) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The row and column of the start, and of the treasure nearest to it as the crow flies."""
+    [start], treasures = np.argwhere(grid == START), np.argwhere(grid == TREASURE)
+    return start, treasures[np.abs(treasures - start).sum(axis=1).argmin()]
+
+
 def new_world(grid: Grid) -> GridWorld:
     height, width = grid.shape
     rows, columns = np.indices(grid.shape)
-    anchor = int(np.flatnonzero(grid == TREASURE)[-1])
+    start, treasure = ends(grid)
+    anchor = int(treasure[0] * width + treasure[1])
     cells = np.zeros(grid.shape, _CELL_TYPE)
     for action, (down, right) in enumerate(DIRECTIONS):
         ahead = (rows + down).clip(0, height - 1) * width + (columns + right).clip(0, width - 1)
@@ -64,8 +71,7 @@ def new_world(grid: Grid) -> GridWorld:
     )
     cells["outcome"] = np.select([grid == PIT, grid == TREASURE], [LOST, WON], GOING)
     cells["key"] = (anchor // width - rows) * 2 * MAX_SIDE + (anchor % width - columns)
-    row, column = find_one(grid, START, "start")
-    return GridWorld(cells.ravel(), row * width + column, width, anchor)
+    return GridWorld(cells.ravel(), int(start[0] * width + start[1]), width, anchor)
 
 
 @rules.reset.register

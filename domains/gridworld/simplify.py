@@ -7,7 +7,7 @@ import numpy as np
 from agenda_sim.tasks.maps import Grid
 
 from . import routes
-from .rules import EMPTY, START, TREASURE
+from .rules import EMPTY, START, TREASURE, ends
 
 _MOST_SOURCES = 30
 _MARGIN = 1
@@ -20,9 +20,10 @@ def crops(grid: Grid) -> Iterator[tuple[int, Grid]]:
     The starts follow the straight line to the target's start, not any route, so that they give
     no solution away. Each is the nearest cell to that line from which a treasure can be won safely.
     """
-    ground = np.where(grid == START, EMPTY, grid)
+    start, treasure = ends(grid)
+    ground = np.where((grid == START) | (grid == TREASURE), EMPTY, grid)
+    ground[tuple(treasure)] = TREASURE
     unsafe = routes.unsafe(ground)
-    start, treasure = np.argwhere(grid == START)[0], np.argwhere(grid == TREASURE)[-1]
     span, farthest = int(np.abs(start - treasure).max()), 0
     for share in np.linspace(0, 1, min(span, _MOST_SOURCES), endpoint=False)[1:]:
         point = treasure + share * (start - treasure)

@@ -118,3 +118,8 @@ def test_derived_sources_are_solvable_and_grow_towards_the_target(table):
 def test_a_map_whose_treasure_is_cut_off_is_unsolvable():
     with pytest.raises(AgendaSimError, match="unsolvable"):
         DOMAIN.build(DOMAIN.map_task("target", "S.P.\n.P.T")).check_solvable()
+
+
+def test_sources_lead_to_the_nearest_treasure_and_to_no_other():
+    target = DOMAIN.map_task("target", "T..S......T")
+    assert [source.map for source in DOMAIN.simplify(target)] == ["T.S", "T..S"]

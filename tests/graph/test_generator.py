@@ -92,3 +92,19 @@ def test_a_hand_made_graph_must_be_a_curriculum(edges, message):
     tasks = {name: task(name, 1) for name in "abt"}
     with pytest.raises(AgendaSimError, match=message):
         hand_made(tasks["t"], [(tasks[a], tasks[b]) for a, b in edges.split()])
+
+
+def test_a_tie_between_sources_goes_to_the_first_name():
+    # For "both" they tie at 8/25, though "z" is first in its group, as it suits the target better.
+    pool = [task("z", 3, 1, 0), task("a", 1, 3, 0), task("both", 3, 3, 1)]
+    curriculum = generate(pool, task("target", 9, 1, 3), epsilon=0.01)
+    assert [t.name for t in curriculum.groups[0]] == ["z", "a"]
+    assert [t.name for t in curriculum.sources(pool[2])] == ["a"]
+
+
+def test_a_group_too_large_for_one_block_is_still_a_chain():
+    pool = [task(f"t{size}", size) for size in range(1, 400)]
+    edges = generate(pool, task("target", 400), epsilon=0).dag.edges
+    assert {(a.descriptor["f0"], b.descriptor["f0"]) for a, b in edges} == {
+        (size, size + 1) for size in range(1, 400)
+    }

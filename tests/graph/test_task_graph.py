@@ -41,7 +41,7 @@ def test_a_full_pool_gives_the_lattice():
 
 
 def test_a_weight_is_distance_with_each_feature_scaled_to_its_range():
-    a, b, target = task("a", 0, 0), task("b", 1, 25), task("target", 2, 100)
+    a, b, target = task("a", 5, 0), task("b", 6, 25), task("target", 7, 100)
     assert graph_of([a, b, target]).graph[a][b]["weight"] == pytest.approx(math.hypot(0.5, 0.25))
 
 
@@ -55,3 +55,8 @@ def test_reach_widens_the_neighbourhood():
     graph = graph_of(line, edges=[])
     assert set(graph.neighbours(line[1])) == {line[0], line[2]}
     assert set(graph.neighbours(line[1], reach=2)) == {line[0], line[2], line[3]}
+
+
+def test_a_task_may_have_many_neighbours():
+    graph = graph_of([Task(f"kind-{i}", {"kind": f"kind-{i}"}) for i in range(20)]).graph
+    assert nx.is_isomorphic(graph, nx.complete_graph(20))

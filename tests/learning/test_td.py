@@ -133,3 +133,33 @@ def test_a_checkpoint_that_does_not_fit_the_game_is_refused():
     saved = dict(learner.save())
     with pytest.raises(ValueError, match="do not fit"):
         learner_with().load(saved | {"weights": saved["weights"][:, :2]}, {"row": ROW})
+
+
+def test_a_mean_is_over_only_the_sources_that_know_the_state():
+    learner = learner_with(alpha=1, epsilon=1, transfer="mean")
+    train(learner, STEP, 50)
+    train(learner, ROW, 2000, sources=[])
+    learner.enter(FIELD, [STEP, ROW])
+    assert table_of(learner, FIELD)[0, 2][RIGHT] == pytest.approx(-1 + 0.99 * 200)
+
+
+def test_a_source_that_was_not_won_lowers_no_initial_value():
+    learner = learner_with(alpha=1, initial_value=500, transfer="optimistic")
+    train(learner, DOMAIN.map_task("stuck", "SPT"), 10_000, episodes=50)
+    learner.enter(FIELD, None)
+    assert table_of(learner, FIELD)[5, 5].tolist() == [500] * 4
+
+
+def test_a_repeated_action_is_discounted_once_for_each_frame():
+    table = {
+        "domain": "arena",
+        "game": {"agent": "runner"},
+        "target": {"map": "S" + "." * 40 + "A"},
+    }
+    learner = {"values": "table", "alpha": 1, "gamma": 0.5, "lambda": 0, "initial_value": 8}
+    game = sim.load_scenario(table).domain.game(sim.load_scenario(table).target)
+    lowest = {}
+    for seed in range(20):
+        result = sim.run(table | {"learner": learner}, lambda agenda: agenda.train(steps=1), seed)
+        lowest[result.total_steps] = result.learner.action_values(game, game.first_state()).min()
+    assert lowest == {1: 8 * 0.5, 3: 8 * 0.5**3}

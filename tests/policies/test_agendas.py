@@ -57,10 +57,10 @@ def test_auto_goes_straight_to_the_target_after_a_source_that_it_cannot_win():
     assert tasks[:2] == ["short", "target"]
 
 
-@pytest.mark.parametrize(("threshold", "restarts"), [(1000, 1), (None, 0)])
-def test_auto_starts_anew_once_and_only_when_short_of_a_threshold(threshold, restarts):
+@pytest.mark.parametrize(("threshold", "restarts"), [(1000, True), (None, False)])
+def test_auto_starts_anew_only_when_short_of_a_threshold(threshold, restarts):
     order = began("auto", agenda={"threshold": threshold, "budget_steps": 100_000})
-    assert order.count(("target", [])) == restarts
+    assert (("target", []) in order) == restarts
 
 
 @pytest.mark.parametrize(
