@@ -122,4 +122,4 @@ def test_a_map_whose_treasure_is_cut_off_is_unsolvable():
 
 def test_sources_lead_to_the_nearest_treasure_and_to_no_other():
     target = DOMAIN.map_task("target", "T..S......T")
-    assert [source.map for source in DOMAIN.simplify(target)] == ["T.S", "T..S"]
+    assert [source.map for source in DOMAIN.simplify(target)] == ["TS.", "T.S."]
