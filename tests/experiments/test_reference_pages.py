@@ -31,7 +31,7 @@ def test_the_scenario_references_examples_load():
     tasks, policies = map(tomllib.loads, re.findall(r"```toml\n(.*?)```", SCENARIOS, re.DOTALL))
     names = [task.name for task in load_scenario(tasks).graph.pool]
     assert names == ["w6-p0", "w6-p3", "w8-p0", "w8-p3", "corner"]
-    assert load_scenario(policies).for_policy("auto").graph.pool == ()
+    assert load_scenario(policies).for_policy("auto").file.learner.alpha == 1
 
 
 @pytest.mark.parametrize("kind", get_args(Event))
