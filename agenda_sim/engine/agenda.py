@@ -108,13 +108,13 @@ class Agenda:
             return np.zeros(len(self.tasks))
         return self.settings.switch_cost * self._graph.distances(self.position)
 
-    def explain(self, reason: str, values: Mapping[str, float] | None = None) -> None:
+    def explain(self, reason: str, values: Mapping[str, float | None] | None = None) -> None:
         """Say why the next choice is made, and what some options are worth, for the screen."""
         self._count_call()
         weighed = {
             name.name if isinstance(name, Task) else str(name): float(value)
             for name, value in (values or {}).items()
-            if math.isfinite(value)
+            if value is not None and math.isfinite(value)
         }
         self._session.emit(events.Explained(self.steps, str(reason), weighed))
 

@@ -4,8 +4,10 @@ import textwrap
 
 import numpy as np
 import pytest
+from small_runs import grids, only, watch
 
 import agenda_sim as sim
+from agenda_sim.engine.events import Explained
 from agenda_sim.experiments.policy_catalog import builtin_policies
 
 SHORT = "--set", "agenda.budget_steps=3000"
@@ -119,3 +121,10 @@ def test_a_policy_may_be_named_by_its_module_or_in_any_spelling():
     spelt = sim.run("gridworld-agenda", "Scratch", overrides=short)
     by_module = sim.run("gridworld-agenda", "agenda_sim.policies.scratch:scratch", overrides=short)
     assert (spelt.policy, spelt.digest) == ("scratch", by_module.digest)
+
+
+def test_an_option_whose_worth_is_not_known_yet_is_left_out_of_an_explanation():
+    def weighs(agenda):
+        agenda.explain("so far", {"short": agenda.train(steps=1).mean_return, "other": 2})
+
+    assert only(Explained, watch(grids(), weighs)[1])[0].values == {"other": 2}
