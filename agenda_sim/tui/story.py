@@ -54,6 +54,8 @@ class Story:
         self.learned: set[str] = set()
         """The tasks where a stop rule has found the agent good enough."""
         self.wheel: str | None = None
+        self.new_budget: int | None = None
+        """Once a resumed run has been extended."""
         self.ended: events.Ended | None = None
         self._counted = 0
         """The steps that `tasks` accounts for."""
@@ -94,6 +96,8 @@ class Story:
             case events.Intervened():
                 if event.setting == WHEEL:
                     self.wheel = None if event.value is None else str(event.value)
+                elif event.setting == "budget_steps" and isinstance(event.value, int):
+                    self.new_budget = event.value
                 self.decisions.append(Decision(event.step, outcome=event))
             case events.Ended():
                 self.ended = event

@@ -1,3 +1,4 @@
+from agenda_sim.experiments.recording.resume import resume
 from agenda_sim.experiments.runner import run
 from agenda_sim.learning.td import TDLearner
 
@@ -40,3 +41,11 @@ async def test_a_damaged_recording_is_a_message_in_the_app(ui, corridors, tmp_pa
     async with ui("recorded", str(tmp_path / "run")) as user:
         await user.sees("It cannot be opened")
     assert "damaged" in user.app.failure
+
+
+async def test_an_extended_recording_shows_its_new_budget(ui, corridors, tmp_path):
+    run(corridors, out=tmp_path)
+    resume(tmp_path, budget_steps=30_000)
+    async with ui("recorded", str(tmp_path)) as user:
+        await user.press("end")
+        await user.sees("step 30,000 of 30k")

@@ -214,7 +214,7 @@ class WatchScreen(DashboardScreen):
         else:
             speed = short(round(pace.speed(playback.steps)))
             state = f"▶ {speed}/s{'' if pace.chosen else ' auto'}", palette.good
-        budget = short(self.scenario.file.agenda.budget_steps)
+        budget = short(playback.story.new_budget or self.scenario.file.agenda.budget_steps)
         return [
             state,
             (f"  step {playback.steps:,}", palette.text),
