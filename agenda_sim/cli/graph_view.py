@@ -7,12 +7,17 @@ from ..experiments.scenario import Scenario
 from ..graph.curriculum import Curriculum
 from ..tasks.task import Task
 from .output import out, table
+from .result_view import NO_SOURCES
 
 _TASKS_DRAWN = 60
 
 
 def show_graph(scenario: Scenario, why: bool) -> None:
     graph = scenario.graph
+    if not graph.pool and not scenario.skipped:
+        out.print(f"{scenario.name} · the target alone", style="bold")
+        out.print(NO_SOURCES)
+        return
     counts = f"{len(graph.tasks):,} tasks, {graph.graph.number_of_edges():,} edges"
     out.print(f"{scenario.name} · {counts}", style="bold")
     if not graph.has_curriculum:

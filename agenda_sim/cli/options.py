@@ -23,6 +23,12 @@ Assignments = Annotated[
 Json = Annotated[
     bool, typer.Option("--json", callback=stdout.reserve, help="Print one JSON object.")
 ]
+Trust = Annotated[
+    bool,
+    typer.Option(
+        "--trust", help="Let a recording run the code that it names, such as your own env."
+    ),
+]
 
 
 def open_scenario(name: str, assignments: list[str] | None) -> "Scenario":

@@ -6,6 +6,7 @@ from ..engine.settings import Threshold
 from ..experiments.result import Result
 from .output import out, print_json, table
 
+NO_SOURCES = "There are no source tasks. To give some, add [pool] or [[tasks]]."
 _WALK_ENDS = 6
 _TASKS_SHOWN = 40
 
@@ -16,6 +17,8 @@ def show_result(result: Result, as_json: bool, **more_json: object) -> None:
         return
     out.print(f"{result.scenario.name} · {result.policy} · seed {result.seed}", style="bold")
     out.print(_outcome(result))
+    if result.policy != "scratch" and not result.scenario.graph.pool:
+        out.print(NO_SOURCES)
     if result.walk:
         _show_walk(result)
     out.print(f"\ndigest {result.digest}", style="dim", soft_wrap=True)

@@ -65,3 +65,10 @@ def test_the_hint_after_ctrl_c_is_a_command_that_can_be_pasted(cli):
 def test_a_kept_comparison_says_how_to_continue_after_ctrl_c(cli):
     arguments = "gridworld-paper --policy own.py:interrupted --seeds 1 --jobs 1 --out kept"
     assert "the same command again" in cli("compare", *arguments.split())[2]
+
+
+@pytest.mark.parametrize("command", ["run", "graph"])
+def test_a_target_too_small_to_cut_is_said_to_have_no_sources(command, cli):
+    Path("two.toml").write_text('domain = "gridworld"\ntarget.map = "ST"\nagenda.budget_steps = 9')
+    assert "no source tasks" in cli(command, "two.toml")[1]
+    assert "no source tasks" not in cli(command, "gridworld-paper")[1]

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from ...errors import AgendaSimError, match_name
+from ...errors import AgendaSimError
 from .. import stdout
 from ..options import Assignments, Json, ScenarioName, open_scenario
 
@@ -27,15 +27,14 @@ def command(
 ) -> None:
     """Show the task graph and its curriculum."""
     from ...experiments.graph_export import graph_data, to_dot, to_graphml
-    from ...experiments.policy_catalog import builtin_policies
+    from ...experiments.policy_catalog import match_builtin
     from ..graph_view import show_graph
     from ..output import print_json
 
     if as_json + graphml + dot > 1:
         raise AgendaSimError("choose one of --json, --graphml and --dot")
     loaded = open_scenario(scenario, assignments)
-    name = match_name("policy", policy.replace("_", "-"), builtin_policies()) if policy else None
-    loaded = loaded.for_policy(name or loaded.file.agenda.policy)
+    loaded = loaded.for_policy(policy and match_builtin(policy))
     if as_json:
         print_json(graph_data(loaded))
     elif graphml or dot:

@@ -3,8 +3,7 @@ from typing import Annotated
 import typer
 
 from ...errors import AgendaSimError
-from ..options import Assignments, Json, PolicyName, Seed, open_scenario
-from ..recording_options import Trust
+from ..options import Assignments, Json, PolicyName, Seed, Trust, open_scenario
 
 
 def command(

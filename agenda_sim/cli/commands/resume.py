@@ -4,8 +4,7 @@ from typing import Annotated
 import typer
 
 from ...errors import AgendaSimError
-from ..options import Json
-from ..recording_options import Trust
+from ..options import Json, Trust
 
 _BUDGET = "agenda.budget_steps"
 

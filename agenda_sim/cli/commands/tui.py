@@ -3,8 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ..options import Assignments, PolicyName, Seed
-from ..recording_options import Trust
+from ..options import Assignments, PolicyName, Seed, Trust
 
 
 def command(
