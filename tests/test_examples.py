@@ -1,4 +1,4 @@
-"""The examples, and the code in the pages on policies and extending, run as a reader runs them."""
+"""The examples, and the code in the README and the docs, run as a reader runs them."""
 
 import re
 import runpy
@@ -12,6 +12,12 @@ import pytest
 import agenda_sim as sim
 
 ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+DEEP = ROOT / "docs" / "deep.md"  # its code needs the extra, so the deep learners' tests run it
+CHEAPLY = {
+    "compare": "--seeds 2 --tune-seeds 1",
+    "optimize": "--seeds 1 --rounds 0 --check-seeds 2",
+}
 FIRM_ICE = {"target.slip": 0, "pool.slip": [0]}
 
 
@@ -26,21 +32,37 @@ def in_a_copy_of_the_examples(tmp_path, monkeypatch):
         sys.modules.pop(name, None)
 
 
-@pytest.mark.parametrize("page", ["policies.md", "extending.md"])
+@pytest.mark.parametrize("page", [page for page in PAGES if page != DEEP], ids=lambda p: p.name)
 def test_the_code_of_a_page_runs(page, cli):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    blocks = re.findall(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', text, re.M | re.S)
+    text = page.read_text(encoding="utf-8")
+    blocks = re.findall(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```', text, re.M | re.S)
     assert len(blocks) == text.count("```") / 2
     for language, file, code in blocks:
         if file:
             Path(file).write_text(code, encoding="utf-8")
         elif language == "python":
-            exec(code, {"__name__": "__main__"})
+            exec(re.sub(r"seeds=\d+", "seeds=2", code), {"__name__": "__main__"})
         elif language == "sh":
-            for _, command, *arguments in map(shlex.split, code.splitlines()):
-                if command != "tui":
-                    status, _, errors = cli(command, *arguments)
-                    assert status == 0, errors
+            for command, *arguments in _headless_commands(code):
+                status, _, errors = cli(command, *arguments, *CHEAPLY.get(command, "").split())
+                assert status == 0, errors
+
+
+def _headless_commands(code):
+    for line in re.findall(r"^agenda-sim ([^|>\n]*)", code, re.M):
+        words = shlex.split(line, comments=True)
+        if words and words[0] not in ("tui", "play"):
+            yield words
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_of_a_page_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        linked = page.parent / file if file else page
+        assert linked.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
 
 
 def test_the_ten_line_policy_climbs_to_the_threshold():
