@@ -35,6 +35,7 @@ class _Stages:
         derived = [task for task in agenda.pool if task.derived]
         stages = derived or sorted(smaller, key=lambda task: task.states)
         self._doubt_after = 0.0
+        """The step from which a settled policy counts as locked in; 0 for never."""
         self.estimates = np.full(len(agenda.tasks), -np.inf)
         for reward, task in enumerate([agenda.target, *reversed(stages)]):
             self.estimates[self._index[task]] = reward
@@ -56,7 +57,7 @@ class _Stages:
         affordable = 1 + int(_SOURCE_SHARE * (agenda.settings.budget_steps - agenda.steps))
         rule["steps"] = min(rule["steps"], affordable)
         bout = agenda.train(**rule)
-        self._doubt_after = _PATIENCE * agenda.steps
+        self._doubt_after = _PATIENCE * agenda.steps * task.derived
         self.estimates[self._index[task]] = -np.inf
         if bout.stop == "cap" and not bout.successes:
             agenda.explain(f"{task.name} was never won, so larger sources will not help")
@@ -65,11 +66,13 @@ class _Stages:
     def _train_on_target(self) -> None:
         """Advice can lock in a long way to the goal. If it seems to have, start anew."""
         agenda, settings = self._agenda, self._agenda.settings
-        overdue = 0 < self._doubt_after < agenda.steps
-        affordable = agenda.steps < _RESTART_SHARE * settings.budget_steps
-        if not (overdue and affordable and settings.threshold is not None):
+        if settings.threshold is None or not 0 < self._doubt_after <= agenda.steps:
             agenda.train(steps=settings.bout_steps)
-        elif agenda.train(steps=settings.bout_steps, mastered=_SETTLED).stop == "mastered":
+            return
+        agenda.train(mastered=_SETTLED)
+        if agenda.steps < _RESTART_SHARE * settings.budget_steps:
             agenda.explain("settled short of the threshold, so start again without the advice")
             agenda.train(steps=settings.bout_steps, sources=[])
             self._doubt_after = _LATER_PATIENCE * agenda.steps
+        else:
+            self._doubt_after = 0

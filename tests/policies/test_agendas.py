@@ -89,3 +89,8 @@ def test_a_files_own_keys_win_over_the_domains_settings_for_auto():
     pooled = sim.load_scenario(ROWS | own | {"derive": False}).for_policy("auto")
     assert not any(task.derived for task in pooled.tasks)
     assert pooled.file.sources.streak_episodes == 2  # that rule was written for the given pool
+
+
+def test_auto_notices_that_it_has_settled_however_short_its_bouts():
+    order = began("auto", agenda={"threshold": 1000, "budget_steps": 20_000, "bout_steps": 5})
+    assert ("target", []) in order
