@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..tasks import rules
-from ..tasks.compiling import compiled, rarely
+from ..tasks.compiling import compiled, compiled_apart, rarely
 from ..tasks.rules import CUT, GOING, WON, State, Vector
 from ..tasks.streams import Stream, advance, fraction, pick, scramble
 from .store import UNSEEN, free_rows
@@ -144,7 +144,7 @@ def action_values(world: Any, values: Any, state: State, out: Vector) -> None:
         out[action] = value(values, view, action)
 
 
-@compiled
+@compiled_apart
 def greedy(values: Any, view: int) -> int:
     """The first action of the highest value."""
     best, best_value = 0, value(values, view, 0)
@@ -214,7 +214,7 @@ def _choose(values: Any, view: int, dice: np.uint64, epsilon: float) -> int:
     raise FloatingPointError
 
 
-@compiled
+@compiled_apart
 def _break_tie(values: Any, view: int, best: float, dice: np.uint64) -> int:
     ties = 0
     for action in range(len(values.actions)):

@@ -25,10 +25,15 @@ _generics: list[Any] = []
 _sources_seen: dict[Path, dict[tuple[int, ...], str]] = defaultdict(dict)
 
 
-def compiled(function: Function) -> Function:
-    """Let compiled code call `function`, inline. It may not allocate arrays."""
+def compiled(function: Function, inline: bool = True) -> Function:
+    """Let compiled code call `function`. It may not allocate arrays."""
     _note_sources(function)
-    return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))
+    return cast(Function, register_jitable(forceinline=inline, error_model="numpy")(function))
+
+
+def compiled_apart(function: Function) -> Function:
+    """The same for large code off the hot path, of which inline copies are slow to compile."""
+    return compiled(function, inline=False)
 
 
 @intrinsic

@@ -50,9 +50,14 @@ def rows() -> Iterator[Row]:
     measured = f"{rate(search)}: {search / plain:.2f}× that"
     yield Row("The same under `search`", measured, "0.5×", search >= plain / 2)
 
-    pacman = _through_python({"domain": "pacman"})
+    pacman = _through_python({"domain": "pacman"}, steps=20_000_000)
     measured = f"{rate(pacman)}: {pacman / c:.2%} of C"
-    yield Row("Linear learning on a full maze", measured, "0.75%", pacman >= 0.0075 * c)
+    yield Row(
+        "Linear learning on a full maze, evaluations included",
+        measured,
+        "0.75%",
+        pacman >= 0.0075 * c,
+    )
     yield _own_environment(python)
     yield from _every_learner()
 
@@ -71,7 +76,7 @@ def _through_the_command(*arguments: object) -> tuple[float, float]:
     return WORKLOAD_STEPS / (long.seconds - short.seconds), long.megabytes
 
 
-def _through_python(table: dict[str, object]) -> float:
+def _through_python(table: dict[str, object], steps: int = 100_000) -> float:
     """The rate of `sim.run`, free evaluations included."""
 
     def timed(steps: int) -> float:
@@ -79,7 +84,6 @@ def _through_python(table: dict[str, object]) -> float:
         return seconds(partial(sim.run, scenario, "scratch"))
 
     timed(1)
-    steps = 100_000
     while (taken := timed(steps)) < _SECONDS_EACH:
         steps *= 4
     return steps / taken
@@ -98,8 +102,8 @@ def _every_learner() -> Iterator[Row]:
             table = {"domain": domain, "learner": learner, "evaluation": {"episodes": 1}}
             try:
                 small, large = (_through_python(table | {"target": each}) for each in targets)
-            except sim.AgendaSimError as error:
-                yield Row(f"`sim.run`, {domain}, {name}", f"refused: {error}")
+            except sim.AgendaSimError:
+                yield Row(f"`sim.run`, {domain}, {name}", "refused")
             else:
                 yield Row(
                     f"`sim.run`, {domain}, {name}", f"{rate(small)} small, {rate(large)} large"

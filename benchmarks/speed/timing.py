@@ -12,6 +12,15 @@ from typing import NamedTuple
 PEERS = Path(__file__).parents[1] / "peers"
 REPEATS = 3
 
+# A child's peak memory counts its parent's at the fork, so a small process is the parent.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+seconds = time.perf_counter() - started
+print(f"\\n{seconds} {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}", file=sys.stderr)
+"""
+
 
 class Row(NamedTuple):
     what: str
@@ -38,20 +47,12 @@ def seconds(work: Callable[[], object]) -> float:
 
 def process(*command: object, env: Mapping[str, str] | None = None) -> Finished:
     """Run a program once, from start to exit."""
-    started = time.perf_counter()
-    with subprocess.Popen(
-        list(map(str, command)),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        env={**os.environ, **(env or {})},
-    ) as child:
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"{command} failed:\n{output}")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return Finished(time.perf_counter() - started, megabytes, output)
+    launch = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+    done = subprocess.run(launch, capture_output=True, text=True, env=os.environ | dict(env or {}))
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stderr}")
+    taken, peak = map(float, done.stderr.splitlines()[-1].split())
+    return Finished(taken, peak / (1e6 if sys.platform == "darwin" else 1e3), done.stdout)
 
 
 def agenda_sim(*arguments: object, repeats: int = REPEATS) -> Finished:
