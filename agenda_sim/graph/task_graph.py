@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -100,8 +101,15 @@ class TaskGraph:
         return route[::-1], float(distances[self.index[destination]])
 
     def _shortest_paths(self, origin: Task) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
-        before, lengths = nx.dijkstra_predecessor_and_distance(self.graph, origin)
-        distances = np.array([lengths[task] for task in self.tasks], dtype=float)
+        # networkx takes 50 ms over 10,000 tasks, and a walker asks at every task that it visits.
+        from scipy.sparse.csgraph import dijkstra
+
+        distances, previous = dijkstra(
+            self._weights, indices=self.index[origin], return_predecessors=True
+        )
         distances.flags.writeable = False
-        previous = [self.index[(before[task] or [task])[0]] for task in self.tasks]
-        return distances, np.array(previous, dtype=np.int32)
+        return distances, previous
+
+    @cached_property
+    def _weights(self) -> Any:
+        return nx.to_scipy_sparse_array(self.graph, self.tasks, dtype=float)
