@@ -100,7 +100,7 @@ def hire(
                 stack.enter_context(distributed.Client(cluster, timeout=_CONNECT_SECONDS))
             except ImportError:
                 raise AgendaSimError(
-                    'a cluster needs Dask: pip install "agenda-sim[cluster]"'
+                    'a cluster needs Dask: in the clone, pip install ".[cluster]"'
                 ) from None
             except (OSError, ValueError) as error:
                 raise AgendaSimError(f"cannot reach a Dask cluster at {cluster}: {error}") from None
