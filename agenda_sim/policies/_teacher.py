@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine.agenda import Agenda
-from ..engine.events import Bout
+from ._scoring import scored_bout
 
 Vector = NDArray[np.float64]
 
@@ -56,7 +56,7 @@ def teach(agenda: Agenda, new_teacher: Callable[[int], Teacher]) -> None:
         if agenda.tasks[index] is agenda.target:
             last_on_target = time
         agenda.move(agenda.tasks[index])
-        bout, earned = _scored_bout(agenda)
+        bout, earned = scored_bout(agenda)
 
         lowest, highest, won = min(lowest, earned), max(highest, earned), won or bout.successes > 0
         scaled = (earned - lowest) / (highest - lowest) if highest > lowest else 0.0
@@ -74,10 +74,3 @@ def _draw(agenda: Agenda, teacher: Teacher) -> int:
     likeliest = (-chances).argsort(kind="stable")[:_OPTIONS_SHOWN].tolist()
     agenda.explain(teacher.reason, {agenda.tasks[i].name: chances[i] for i in likeliest})
     return int(agenda.rng.choice(len(chances), p=chances))
-
-
-def _scored_bout(agenda: Agenda) -> tuple[Bout, float]:
-    bout = agenda.train(steps=agenda.settings.bout_steps)
-    while bout.mean_return is None:  # the bout was shorter than an episode
-        bout = agenda.train(episodes=1)
-    return bout, bout.mean_return

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..engine.agenda import Agenda
 from ..tasks.task import Task
+from ._scoring import scored_bout
 from ._walker import walker
 
 _RATE = 0.3
@@ -30,9 +31,7 @@ class _MeanReturn:
         return max(_FINAL_EPSILON, 1 - (1 - _FINAL_EPSILON) * progress)
 
     def train(self, task: Task, exploring: bool) -> None:
-        earned = self._agenda.train(steps=self._agenda.settings.bout_steps).mean_return
-        while earned is None:  # the bout was shorter than an episode
-            earned = self._agenda.train(episodes=1).mean_return
+        _, earned = scored_bout(self._agenda)
         self._lowest, self._highest = min(self._lowest, earned), max(self._highest, earned)
         self.scale = self._highest - self._lowest
         old = self.estimates[i := self._index[task]]
