@@ -34,7 +34,7 @@ bench: setup
 	$(BIN)/python -m benchmarks.speed
 
 reproduce: setup
-	$(BIN)/python -m benchmarks.reproduce
+	$(BIN)/python -m experiments
 
 screenshot: setup
 	$(BIN)/python -m benchmarks.screenshot

@@ -7,27 +7,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .analysis.compare.arms import Arm as Arm
+    from .analysis.compare.compare import compare as compare
+    from .analysis.compare.comparison import Comparison as Comparison
+    from .coach.coach import Coach as Coach
     from .engine.agenda import Agenda as Agenda
     from .engine.events import Bout as Bout
     from .errors import AgendaSimError as AgendaSimError
     from .errors import ImpossibleTask as ImpossibleTask
-    from .experiments.agent import Agent as Agent
-    from .experiments.coaching.coach import Coach as Coach
-    from .experiments.comparing.arms import Arm as Arm
-    from .experiments.comparing.compare import compare as compare
-    from .experiments.comparing.comparison import Comparison as Comparison
-    from .experiments.domain_check import check_domain as check_domain
-    from .experiments.recording.reader import load as load
-    from .experiments.recording.resume import resume as resume
-    from .experiments.result import Result as Result
-    from .experiments.runner import run as run
-    from .experiments.scenario import Scenario as Scenario
-    from .experiments.scenario import load_scenario as load_scenario
     from .learning.catalog import deep_learner as deep_learner
     from .learning.greedy import play_greedily as play_greedily
     from .learning.learner import Evaluation as Evaluation
     from .learning.learner import Learner as Learner
     from .learning.tally import Tally as Tally
+    from .runs.agent import Agent as Agent
+    from .runs.recording.reader import load as load
+    from .runs.recording.resume import resume as resume
+    from .runs.result import Result as Result
+    from .runs.runner import run as run
+    from .scenario.domain_check import check_domain as check_domain
+    from .scenario.scenario import Scenario as Scenario
+    from .scenario.scenario import load_scenario as load_scenario
     from .tasks.domain import Domain as Domain
     from .tasks.domain import Features as Features
     from .tasks.game import Game as Game
@@ -37,29 +37,29 @@ if TYPE_CHECKING:
 _HOMES = {
     "Agenda": "engine.agenda",
     "AgendaSimError": "errors",
-    "Agent": "experiments.agent",
-    "Arm": "experiments.comparing.arms",
+    "Agent": "runs.agent",
+    "Arm": "analysis.compare.arms",
     "Bout": "engine.events",
-    "Coach": "experiments.coaching.coach",
-    "Comparison": "experiments.comparing.comparison",
+    "Coach": "coach.coach",
+    "Comparison": "analysis.compare.comparison",
     "Domain": "tasks.domain",
     "Evaluation": "learning.learner",
     "Features": "tasks.domain",
     "Game": "tasks.game",
     "ImpossibleTask": "errors",
     "Learner": "learning.learner",
-    "Result": "experiments.result",
-    "Scenario": "experiments.scenario",
+    "Result": "runs.result",
+    "Scenario": "scenario.scenario",
     "Tally": "learning.tally",
     "Task": "tasks.task",
-    "check_domain": "experiments.domain_check",
-    "compare": "experiments.comparing.compare",
+    "check_domain": "scenario.domain_check",
+    "compare": "analysis.compare.compare",
     "deep_learner": "learning.catalog",
-    "load": "experiments.recording.reader",
-    "load_scenario": "experiments.scenario",
+    "load": "runs.recording.reader",
+    "load_scenario": "scenario.scenario",
     "play_greedily": "learning.greedy",
-    "resume": "experiments.recording.resume",
-    "run": "experiments.runner",
+    "resume": "runs.recording.resume",
+    "run": "runs.runner",
     "watch": "tui.watching",
 }
 __all__ = list(_HOMES)

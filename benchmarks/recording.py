@@ -12,11 +12,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from agenda_sim.experiments.recording.reader import Recording
-from agenda_sim.experiments.recording.replay import Replay
-from agenda_sim.experiments.recording.resume import resume
-from agenda_sim.experiments.runner import run
-from agenda_sim.experiments.scenario import load_scenario
+from agenda_sim.runs.recording.reader import Recording
+from agenda_sim.runs.recording.replay import Replay
+from agenda_sim.runs.recording.resume import resume
+from agenda_sim.runs.runner import run
+from agenda_sim.scenario.scenario import load_scenario
 
 STEPS = 100_000_000
 PAIRS = 3
@@ -31,7 +31,7 @@ KILLED = "gridworld-search", {"agenda.budget_steps": 4_000_000, "agenda.bout_ste
 # A checkpoint follows nearly every slice, so that some kills come in the middle of a write.
 EAGER_MAIN = """
 from agenda_sim.cli.app import main
-from agenda_sim.experiments.recording import recorder
+from agenda_sim.runs.recording import recorder
 recorder.CHECKPOINT_SECONDS, recorder._CHECKPOINT_SHARE = 0, 0.5
 main()
 """
@@ -57,12 +57,12 @@ def costs(scratch: Path) -> None:
 
 def kills(scratch: Path, count: int) -> None:
     name, overrides = KILLED
-    digest, chance = run(name, overrides=overrides).digest, random.Random(0)
+    digest, rng = run(name, overrides=overrides).digest, random.Random(0)
     lifetime = _recording_time(scratch / "whole", None)
     killed = in_mid_write = attempts = 0
     while killed < count:
         folder = scratch / str(attempts := attempts + 1)
-        if (lived := _recording_time(folder, chance.uniform(0, lifetime))) is not None:
+        if (lived := _recording_time(folder, rng.uniform(0, lifetime))) is not None:
             lifetime = lived
             continue
         killed += 1

@@ -19,8 +19,8 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
-from agenda_sim.experiments.runner import Run
-from agenda_sim.experiments.scenario import load_scenario
+from agenda_sim.runs.runner import Run
+from agenda_sim.scenario.scenario import load_scenario
 
 SCENARIO = "gridworld-search"
 ENDLESS = "--set", f"agenda.budget_steps={10**13}"

@@ -21,13 +21,13 @@ class World(NamedTuple):
 
 
 @rules.reset.register
-def reset(world: World, state: rules.State, chance: Stream) -> None:
+def reset(world: World, state: rules.State, rng: Stream) -> None:
     state[TO_GO] = world.length
 
 
 @rules.step.register
-def step(world: World, state: rules.State, action: int, chance: Stream) -> tuple[float, int]:
-    if action == FORWARD and uniform(chance) >= world.slip:
+def step(world: World, state: rules.State, action: int, rng: Stream) -> tuple[float, int]:
+    if action == FORWARD and uniform(rng) >= world.slip:
         state[TO_GO] -= 1
     else:
         state[TO_GO] = min(state[TO_GO] + 1, world.length)

@@ -5,7 +5,7 @@ import numpy as np
 from agenda_domains.gridworld.domain import GridworldDomain
 from agenda_sim.learning.settings import LearnerSettings
 from agenda_sim.learning.tally import Stop, Tally
-from agenda_sim.learning.td import TDLearner
+from agenda_sim.learning.td.learner import TDLearner
 
 DOMAIN = GridworldDomain()
 

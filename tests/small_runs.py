@@ -1,7 +1,7 @@
-"""Scenarios that run in milliseconds, and pacers that stand in for a user."""
+"""Scenarios that run in milliseconds, and callbacks that stand in for a user."""
 
-from agenda_sim.experiments.runner import Run
-from agenda_sim.experiments.scenario import load_scenario
+from agenda_sim.runs.runner import Run
+from agenda_sim.scenario.scenario import load_scenario
 
 GRIDS = {
     "domain": "gridworld",
@@ -15,10 +15,10 @@ def grids(**agenda):
     return load_scenario(GRIDS, {"agenda": agenda})
 
 
-def watch(scenario, policy=None, seed=None, pacers=()):
+def watch(scenario, policy=None, seed=None, callbacks=()):
     """The result of a run, and its events."""
     seen = []
-    return Run(scenario, policy, seed, listeners=[seen.append], pacers=pacers).play(), seen
+    return Run(scenario, policy, seed, listeners=[seen.append], callbacks=callbacks).play(), seen
 
 
 def only(kind, seen):
@@ -26,7 +26,7 @@ def only(kind, seen):
 
 
 def user(*interventions):
-    """A pacer that makes each (step, setting, value) at its step."""
+    """A callback that makes each (step, setting, value) at its step."""
     waiting = list(interventions)
 
     def pace(session):

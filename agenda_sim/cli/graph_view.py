@@ -3,8 +3,8 @@
 from rich.text import Text
 from rich.tree import Tree
 
-from ..experiments.scenario import Scenario
 from ..graph.curriculum import Curriculum
+from ..scenario.scenario import Scenario
 from ..tasks.task import Task
 from .output import out, table
 from .result_view import NO_SOURCES

@@ -1,7 +1,7 @@
 """What `optimize` found, for people."""
 
-from ..experiments.optimizing.optimize import Optimized
-from ..experiments.optimizing.transfer import rank_correlation
+from ..analysis.optimize.optimize import Optimized
+from ..analysis.optimize.transfer import rank_correlation
 from .output import out, table
 
 _PAIRS_SHOWN = 8

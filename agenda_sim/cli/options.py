@@ -7,7 +7,7 @@ import typer
 from . import stdout
 
 if TYPE_CHECKING:
-    from ..experiments.scenario import Scenario
+    from ..scenario.scenario import Scenario
 
 ScenarioName = Annotated[
     str, typer.Argument(metavar="SCENARIO", help="A built-in scenario's name, or a file's path.")
@@ -32,8 +32,8 @@ Trust = Annotated[
 
 
 def open_scenario(name: str, assignments: list[str] | None) -> "Scenario":
-    from ..experiments.scenario import load_scenario
-    from ..experiments.tables import parse_assignments
+    from ..scenario.scenario import load_scenario
+    from ..scenario.tables import parse_assignments
     from .progress import announce_compiling
 
     announce_compiling()

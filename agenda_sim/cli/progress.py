@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from numba.core import event
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from ..engine.session import Pacer, Session
+from ..engine.session import Callback, Session
 from .output import err
 
 _REDRAW_SECONDS = 0.1
@@ -32,8 +32,8 @@ def announce_compiling() -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Pacer]:
-    """A bar of the budget spent, which the pacer that it gives keeps up to date."""
+def progress_bar() -> Iterator[Callback]:
+    """A bar of the budget spent, which the callback that it gives keeps up to date."""
     bar = Progress(
         BarColumn(),
         TextColumn("{task.completed:,} of {task.total:,} steps"),

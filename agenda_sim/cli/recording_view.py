@@ -9,10 +9,10 @@ from pathlib import Path
 from rich.text import Text
 
 from ..engine import events
-from ..experiments.expectations import Expectation
-from ..experiments.recording.folder import HEADER
-from ..experiments.recording.header import Header, versions
-from ..experiments.toml_text import printable
+from ..runs.expectations import Expectation
+from ..runs.recording.folder import HEADER
+from ..runs.recording.header import Header, versions
+from ..scenario.toml_text import printable
 from .output import err, out
 
 

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from ..engine.settings import Threshold
-from ..experiments.result import Result
+from ..runs.result import Result
 from .output import out, print_json, table
 
 NO_SOURCES = "There are no source tasks. To give some, add [pool] or [[tasks]]."

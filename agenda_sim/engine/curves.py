@@ -15,7 +15,7 @@ def next_point(steps: int, gap: int = FIRST_GAP_STEPS) -> int:
 
 
 @dataclass
-class Window:
+class RecentEpisodes:
     """The episodes since the last point, which may span several bouts."""
 
     episodes: int = 0
@@ -40,7 +40,7 @@ class Window:
 class Schedule:
     """How far both curves have come. Checks are counted in steps on the target."""
 
-    window: Window = field(default_factory=Window)
+    window: RecentEpisodes = field(default_factory=RecentEpisodes)
     next_point: int = FIRST_GAP_STEPS
     target_steps: int = 0
     next_check: int = 0

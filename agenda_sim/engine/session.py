@@ -17,11 +17,11 @@ from . import events
 from .curves import Schedule, next_point
 from .settings import AgendaSettings, EvaluationSettings, SourceSettings, Threshold
 
-WHEEL = "wheel"
+MANUAL_TASK = "wheel"
 
 _SLICE_SECONDS = 0.02
 
-Pacer = Callable[["Session"], int | None]
+Callback = Callable[["Session"], int | None]
 """Called before each slice of training, and once the budget is spent. It may wait, intervene, or
 raise to stop the run, and may return the most steps that the slice can take."""
 
@@ -45,7 +45,7 @@ class Session:
         learner: Learner,
         seed: int,
         listeners: Sequence[events.Listener] = (),
-        pacers: Sequence[Pacer] = (),
+        callbacks: Sequence[Callback] = (),
     ) -> None:
         self.plan = plan
         self.learner = learner
@@ -56,14 +56,14 @@ class Session:
         self.reached = False
         self.position: Task | None = None
         """None until the walk has started."""
-        self.wheel: Task | None = None
+        self.manual_task: Task | None = None
         """The task that a user has chosen, while the policy waits."""
         self.seconds: dict[str, float] = defaultdict(float)
         """Clock time spent training on each task."""
         self.schedule = Schedule()
         self.paused: Tally | None = None
-        """The policy's bout, while it waits for the pacers. A run can be resumed from there."""
-        self.pacers = list(pacers)
+        """The policy's bout, while it waits for the callbacks. A run can be resumed from there."""
+        self.callbacks = list(callbacks)
         self._listeners = listeners
         self._evaluation_seed = derive_seed(seed, "evaluation")
         self._slice_steps = 1_000
@@ -107,9 +107,9 @@ class Session:
         return event
 
     def intervene(self, setting: str, value: float | str | None) -> None:
-        """Change a key of `[agenda]`, or the `WHEEL`, in mid-run. Only a pacer may call this."""
-        if setting == WHEEL:
-            self.wheel = None if value is None else self.plan.graph.task(str(value))
+        """Change a key of `[agenda]`, or the `MANUAL_TASK`, in mid-run, from a callback."""
+        if setting == MANUAL_TASK:
+            self.manual_task = None if value is None else self.plan.graph.task(str(value))
         else:
             self.settings = AgendaSettings.parse(self.settings.model_dump() | {setting: value})
         self.emit(events.Intervened(self.steps, setting, value))
@@ -132,8 +132,8 @@ class Session:
     def _carry_on(self, task: Task, stop: Stop, tally: Tally) -> events.Bout:
         while not (why := self._stopped(stop, tally)):
             allowed = self._pace(tally)
-            if self.wheel is not None:
-                self._lend_wheel(task, tally, allowed)
+            if self.manual_task is not None:
+                self._train_manually(task, tally, allowed)
             elif not self.ending:
                 self._train_slice(task, tally, min(allowed, (stop.steps or NEVER) - tally.steps))
         return self._finish(task, tally, why)
@@ -141,33 +141,33 @@ class Session:
     def _pace(self, bout: Tally | None = None) -> int:
         allowed, self.paused = self._slice_steps, bout
         try:
-            for pacer in self.pacers:
-                allowed = min(allowed, pacer(self) or NEVER)
+            for callback in self.callbacks:
+                allowed = min(allowed, callback(self) or NEVER)
         finally:
             self.paused = None
         return allowed
 
     def _last_call(self, bout: Tally | None = None) -> None:
-        """Let a pacer raise a spent budget, before the policy can learn that it was spent."""
+        """Let a callback raise a spent budget, before the policy can learn that it was spent."""
         if self.ending == "budget":
             self._pace(bout)
 
     def _stopped(self, stop: Stop, tally: Tally) -> str:
-        self._last_call(None if self.wheel else tally)
+        self._last_call(None if self.manual_task else tally)
         if self.reached:
             return "threshold"
         if stop.steps and tally.steps >= stop.steps and not tally.fired:
             return "cap" if stop.converged or stop.mastered or stop.share else "steps"
         return tally.fired or self.ending
 
-    def _lend_wheel(self, task: Task, suspended: Tally, allowed: int) -> None:
+    def _train_manually(self, task: Task, suspended: Tally, allowed: int) -> None:
         """Train where the user says until they hand back, then return to the policy's `task`."""
         self.schedule.window.add(suspended)
-        while (chosen := self.wheel) and not self.ending:
+        while (chosen := self.manual_task) and not self.ending:
             self.move(chosen, by_user=True)
             tally = Tally(Stop())
             self._enter(chosen, None)
-            while self.wheel is chosen and not self.ending:
+            while self.manual_task is chosen and not self.ending:
                 self._train_slice(chosen, tally, allowed)
                 allowed = 0 if self.reached else self._pace()
             self._finish(chosen, tally, self.ending or "user", by_user=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..tasks.compiling import call, compiled
+from ..jit.compiling import call, compiled
 from ..tasks.task import Task
 
 _ROUNDING = 1e-12

@@ -9,7 +9,7 @@ from ..errors import AgendaSimError
 from ..tasks.domain import Domain
 from .learner import Learner, LearnerFactory
 from .settings import LearnerSettings
-from .td import TDLearner
+from .td.learner import TDLearner
 
 _DEEP = "dqn", "a2c", "ppo"
 
@@ -23,7 +23,7 @@ def make_learner(domain: Domain, settings: LearnerSettings, seed: int) -> Learne
             "pip install '.[deep]'",
             ("learner", "algorithm"),
         )
-    from .deep.algorithms import named
+    from .sb3.algorithms import named
 
     return deep_learner(named(settings))(domain, settings, seed)
 
@@ -33,6 +33,6 @@ def deep_learner(factory: Callable[[Any], Any]) -> LearnerFactory:
 
     It is given a Gymnasium environment: `deep_learner(lambda env: SAC("MlpPolicy", env))`.
     """
-    from .deep.learner import DeepLearner
+    from .sb3.learner import DeepLearner
 
     return partial(DeepLearner, factory)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..tasks.compiling import compiled
+from ..jit.compiling import compiled
 
 RETURNS_KEPT = 25
 NEVER = 2**62

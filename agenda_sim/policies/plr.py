@@ -11,10 +11,10 @@ _RHO = 0.1
 
 def plr(agenda: Agenda) -> None:
     """Try every task, then favour those with the largest TD error, and those left longest."""
-    teach(agenda, Replay)
+    teach(agenda, LevelReplay)
 
 
-class Replay:
+class LevelReplay:
     reason = "untried tasks first, then drawn by rank of TD error and by staleness"
 
     def __init__(self, tasks: int) -> None:

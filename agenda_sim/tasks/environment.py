@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..errors import AgendaSimError
 from .catalog import find_domain
 from .game import Game
-from .rules import CUT, GOING, LOST, WON
+from .rules import GOING, LOST, TRUNCATED, WON
 from .streams import new_stream
 from .task import TARGET, Descriptor
 
@@ -28,29 +28,29 @@ class GameEnv(gymnasium.Env[Observation, int]):
         self.state = game.first_state()
         self.action_space = gymnasium.spaces.Discrete(len(game.actions))  # type: ignore[assignment]
         self.observation_space = gymnasium.spaces.Box(*game.feature_bounds, (game.feature_count,))
-        self._chance = new_stream(0, "game")
+        self._rng = new_stream(0, "game")
         self._steps = 0
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        self._chance[0] = self.np_random.integers(1, 2**63)
+        self._rng[0] = self.np_random.integers(1, 2**63)
         self._steps = 0
-        self.game.reset(self.state, self._chance)
+        self.game.reset(self.state, self._rng)
         return self.game.observe(self.state).astype(np.float32), {}
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if not 0 <= action < len(self.game.actions):
             last = len(self.game.actions) - 1
             raise AgendaSimError(f"expected an action from 0 to {last}, found {action!r}")
-        reward, outcome, frames = self.game.step(self.state, int(action), self._chance)
+        reward, outcome, frames = self.game.step(self.state, int(action), self._rng)
         self._steps += frames
         if outcome == GOING and self._steps >= self.game.step_cap:
-            outcome = CUT
+            outcome = TRUNCATED
         observation = self.game.observe(self.state).astype(np.float32)
         info = {"is_success": outcome == WON, "frames": frames}
-        return observation, reward, outcome in (WON, LOST), outcome == CUT, info
+        return observation, reward, outcome in (WON, LOST), outcome == TRUNCATED, info
 
     def render(self) -> Any:
         return self.to_map() if self.render_mode == "ansi" else None

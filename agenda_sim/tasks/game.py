@@ -9,8 +9,8 @@ import numba
 import numpy as np
 
 from ..errors import AgendaSimError
+from ..jit.compiling import entry_point
 from . import rules
-from .compiling import entry_point
 from .picture import Action, Picture, Tile
 from .rules import State, Vector
 from .streams import Stream, new_stream
@@ -77,12 +77,12 @@ class Game(ABC):
         self.reset(state, new_stream(0, "preview"))
         return state
 
-    def reset(self, state: State, chance: Stream) -> None:
-        self.call(_reset, state, chance)
+    def reset(self, state: State, rng: Stream) -> None:
+        self.call(_reset, state, rng)
 
-    def step(self, state: State, action: int, chance: Stream) -> tuple[float, int, int]:
+    def step(self, state: State, action: int, rng: Stream) -> tuple[float, int, int]:
         """The reward, the outcome and the frames that `action` took."""
-        return self.call(_step, state, action, chance)
+        return self.call(_step, state, action, rng)
 
     def observe(self, state: State) -> Vector:
         out = np.zeros(self.feature_count)
@@ -103,12 +103,12 @@ class Game(ABC):
         return {}
 
 
-def _reset(world: Any, state: State, chance: Stream) -> None:
-    rules.reset(world, state, chance)
+def _reset(world: Any, state: State, rng: Stream) -> None:
+    rules.reset(world, state, rng)
 
 
-def _step(world: Any, state: State, action: int, chance: Stream) -> tuple[float, int, int]:
-    reward, outcome = rules.step(world, state, action, chance)
+def _step(world: Any, state: State, action: int, rng: Stream) -> tuple[float, int, int]:
+    reward, outcome = rules.step(world, state, action, rng)
     return reward, outcome, rules.frames(world, state)
 
 

@@ -4,7 +4,7 @@ A *world* is a NamedTuple of what never changes in a task, and a *state* is an a
 numbers that does. A game registers its version of each function for its own class of world:
 
     @rules.step.register
-    def step(world: Maze, state: State, action: int, chance: Stream) -> tuple[float, int]: ...
+    def step(world: Maze, state: State, action: int, rng: Stream) -> tuple[float, int]: ...
 
 They run compiled, and may not allocate: keep scratch space at the end of the state.
 """
@@ -14,24 +14,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .compiling import generic
+from ..jit.compiling import generic
 from .streams import Stream
 
 State = NDArray[np.int64]
 Vector = NDArray[np.float64]
 
-# How a step ends. CUT is truncation: the learner still bootstraps from the last state.
-GOING, WON, LOST, CUT = range(4)
+# How a step ends. TRUNCATED is truncation: the learner still bootstraps from the last state.
+GOING, WON, LOST, TRUNCATED = range(4)
 
 
 @generic
-def reset(world: Any, state: State, chance: Stream) -> None:
+def reset(world: Any, state: State, rng: Stream) -> None:
     """Put `state` at the start of an episode."""
     raise NotImplementedError("the game has no reset rule")
 
 
 @generic
-def step(world: Any, state: State, action: int, chance: Stream) -> tuple[float, int]:
+def step(world: Any, state: State, action: int, rng: Stream) -> tuple[float, int]:
     """Take `action`. Return the reward, and GOING, WON or LOST."""
     raise NotImplementedError("the game has no step rule")
 

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import AgendaSimError
+from ..jit.compiling import compiled
 from . import rules
-from .compiling import compiled
 from .game import Game
 from .rules import GOING, WON, State
 from .streams import Stream, new_stream, scramble
@@ -85,13 +85,13 @@ def _solve(game: Game, win_reward: float, limit: int, linger: bool) -> Solution:
 
 
 def _explore(
-    world: Any, search: _Search, state: State, chance: Stream, linger: bool
+    world: Any, search: _Search, state: State, rng: Stream, linger: bool
 ) -> tuple[bool, bool, float]:
     """Bellman-Ford by depth. A state is queued again if reached with a better return.
 
     To `linger` is to queue it at every depth, which also finds the best way to the step cap.
     """
-    rules.reset(world, state, chance)
+    rules.reset(world, state, rng)
     start, used = _node_for(search, state, rules.key(world, state), 1)
     search.nodes[start].best = 0.0
     search.layers[0, 0] = start
@@ -109,7 +109,7 @@ def _explore(
             for action in range(search.actions):
                 for k in range(search.states.shape[1]):
                     state[k] = search.states[layer[i], k]
-                reward, outcome = rules.step(world, state, action, chance)
+                reward, outcome = rules.step(world, state, action, rng)
                 earned = search.returns[i] + reward
                 if outcome != GOING or depth == search.step_cap:
                     best, winnable = max(best, earned), winnable or outcome == WON

@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 from numpy.typing import NDArray
 
-from .compiling import compiled
+from ..jit.compiling import compiled
 
 Stream = NDArray[np.uint64]
 

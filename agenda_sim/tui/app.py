@@ -15,9 +15,9 @@ from textual.widgets import Static
 from ..errors import AgendaSimError
 from ..tasks.user_code import describe
 from .loading import in_background
-from .palette import THEMES
 from .screens.dialogs import Notice
 from .screens.page import Page
+from .text.palette import THEMES
 
 Opening = Callable[[], Callable[[], Page]]
 """Does the slow work of loading, in a thread, and returns what makes the first screen."""

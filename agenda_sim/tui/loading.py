@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from ..errors import AgendaSimError
 
 if TYPE_CHECKING:
-    from ..experiments.scenario import Scenario
+    from ..scenario.scenario import Scenario
 
 T = TypeVar("T")
 

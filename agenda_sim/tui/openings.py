@@ -9,8 +9,8 @@ from .screens.page import Page
 
 if TYPE_CHECKING:
     from ..engine.agenda import Policy
-    from ..experiments.scenario import ScenarioLike
     from ..learning.learner import LearnerFactory
+    from ..scenario.scenario import ScenarioLike
 
 
 def picker() -> Callable[[], Page]:
@@ -26,7 +26,7 @@ def live(
     seed: int | None = None,
     learner: "LearnerFactory | None" = None,
 ) -> Callable[[], Page]:
-    from ..experiments.scenario import load_scenario
+    from ..scenario.scenario import load_scenario
     from .screens.live import LiveScreen
 
     return partial(
@@ -36,7 +36,7 @@ def live(
 
 def recorded(folder: str, trust: bool = False) -> Callable[[], Page]:
     from ..engine.events import Moved
-    from ..experiments.recording.reader import Recording
+    from ..runs.recording.reader import Recording
     from .screens.recorded import RecordedScreen
 
     recording = Recording(folder, trust)
@@ -48,7 +48,7 @@ def recorded(folder: str, trust: bool = False) -> Callable[[], Page]:
 def play(
     source: str, overrides: Mapping[str, Any], task: str, seed: int | None
 ) -> Callable[[], Page]:
-    from ..experiments.scenario import load_scenario
+    from ..scenario.scenario import load_scenario
     from .screens.play import PlayScreen
 
     scenario = warmed(load_scenario(source, overrides))

@@ -7,9 +7,9 @@ from typing import Any
 
 from ..engine.agenda import Policy
 from ..errors import AgendaSimError
-from ..experiments.scenario import ScenarioLike
-from ..experiments.user_learner import is_factory
 from ..learning.learner import LearnerFactory
+from ..runs.user_learner import is_factory
+from ..scenario.scenario import ScenarioLike
 from . import openings
 from .app import show
 

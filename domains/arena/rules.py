@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from agenda_sim.jit.compiling import compiled
 from agenda_sim.tasks import rules
-from agenda_sim.tasks.compiling import compiled
 from agenda_sim.tasks.maps import Grid, find_one
 from agenda_sim.tasks.rules import GOING, LOST, WON, State
 from agenda_sim.tasks.streams import Stream, uniform
@@ -62,13 +62,13 @@ def new_room(grid: Grid, runner: bool) -> Room:
 
 
 @rules.reset.register
-def reset(world: Room, state: State, chance: Stream) -> None:
+def reset(world: Room, state: State, rng: Stream) -> None:
     for i in range(len(world.start)):
         state[i] = world.start[i]
 
 
 @rules.step.register
-def step(world: Room, state: State, action: int, chance: Stream) -> tuple[float, int]:
+def step(world: Room, state: State, action: int, rng: Stream) -> tuple[float, int]:
     attacking = action == ATTACK and world.stride == 1
     reward, outcome = 0.0, GOING
     for frame in range(1 if action < ATTACK else world.stride):
@@ -82,8 +82,8 @@ def step(world: Room, state: State, action: int, chance: Stream) -> tuple[float,
             outcome = WON
             break
         for zombie in range(FIRST_ZOMBIE, world.first_apple, RECORD):
-            if state[zombie + LIFE] > 0 and zombie != struck and uniform(chance) < ZOMBIE_PACE:
-                _hunt(world, state, zombie, chance)
+            if state[zombie + LIFE] > 0 and zombie != struck and uniform(rng) < ZOMBIE_PACE:
+                _hunt(world, state, zombie, rng)
         if state[LIFE] <= 0:
             outcome = LOST
             break
@@ -139,14 +139,14 @@ def _move(world: Room, state: State, direction: int) -> float:
 
 
 @compiled
-def _hunt(world: Room, state: State, zombie: int, chance: Stream) -> None:
+def _hunt(world: Room, state: State, zombie: int, rng: Stream) -> None:
     """Bite the agent, or step towards it: along either axis, the longer one more often."""
     row, column = state[zombie + ROW], state[zombie + COLUMN]
     down, right, moves = state[ROW] - row, state[COLUMN] - column, gap(state, row, column)
     if moves == 1:
         state[LIFE] -= 1
         return
-    if uniform(chance) * moves < abs(down):
+    if uniform(rng) * moves < abs(down):
         row += np.sign(down)
     else:
         column += np.sign(right)

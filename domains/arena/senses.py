@@ -5,8 +5,8 @@ A table and an approximator are told the same things, as one number and as a vec
 
 import numpy as np
 
+from agenda_sim.jit.compiling import compiled
 from agenda_sim.tasks import rules
-from agenda_sim.tasks.compiling import compiled
 from agenda_sim.tasks.rules import State, Vector
 
 from .rules import COLUMN, DIRECTIONS, MOLTEN, NOBODY, OPEN, ROW, Room, gap, nearest_zombie

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from agenda_sim.jit.compiling import compiled
 from agenda_sim.tasks import rules
-from agenda_sim.tasks.compiling import compiled
 from agenda_sim.tasks.maps import MAX_SIDE
 from agenda_sim.tasks.rules import GOING, LOST, WON, State, Vector
 from agenda_sim.tasks.streams import Stream, scramble
@@ -140,13 +140,13 @@ def _trapped(world: BlockWorld, state: State) -> bool:
 
 
 @rules.reset.register
-def reset(world: BlockWorld, state: State, chance: Stream) -> None:
+def reset(world: BlockWorld, state: State, rng: Stream) -> None:
     for i in range(len(world.start)):
         state[i] = world.start[i]
 
 
 @rules.step.register
-def step(world: BlockWorld, state: State, action: int, chance: Stream) -> tuple[float, int]:
+def step(world: BlockWorld, state: State, action: int, rng: Stream) -> tuple[float, int]:
     cell, facing = state[CELL], state[FACING]
     upper = cell + facing - world.stride
     standing = _solid(world, state, cell + world.stride)

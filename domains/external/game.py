@@ -12,7 +12,7 @@ from agenda_sim.tasks.picture import Picture
 from agenda_sim.tasks.rules import State
 
 from . import pictures
-from .player import CALLBACKS, Player, player_of
+from .live_env import CALLBACKS, LiveEnv, live_env_of
 from .recipe import Recipe
 from .rules import STATE_SIZE
 from .spaces import Env
@@ -52,28 +52,28 @@ class ExternalGame(Game):
         return self.scratch_size
 
     def new_state(self) -> State:
-        player = Player(self._make, self._space, self._recipe.success)
-        return player.new_state(self.state_size + self.scratch_size)
+        live = LiveEnv(self._make, self._space, self._recipe.success)
+        return live.new_state(self.state_size + self.scratch_size)
 
     def state_of(self, observation: Any) -> State:
         """A state in which a learner sees `observation`. It cannot be played on from."""
         state = self.new_state()
-        player = player_of(state)
-        assert player is not None
-        player.see(observation)
+        live = live_env_of(state)
+        assert live is not None
+        live.see(observation)
         return state
 
     def picture(self, state: State) -> Picture:
-        player = player_of(state)
-        if player is None or player.env is None:
+        live = live_env_of(state)
+        if live is None or live.env is None:
             return self.picture(self.first_state())
-        return pictures.draw(player.env, player.observation)
+        return pictures.draw(live.env, live.observation)
 
     def to_map(self, state: State) -> str:
         return "\n".join("".join(tile.glyph for tile in row) for row in self.picture(state).rows)
 
     def probes(self, state: State) -> Iterable[tuple[int, int, State]]:
-        player = player_of(state)
-        if player is not None and player.env is not None and not self._recipe.wrappers:
-            for row, column, observation in pictures.open_cells(player.env):
+        live = live_env_of(state)
+        if live is not None and live.env is not None and not self._recipe.wrappers:
+            for row, column, observation in pictures.open_cells(live.env):
                 yield row, column, self.state_of(observation)

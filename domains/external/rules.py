@@ -51,12 +51,12 @@ def _call_python(_context: Any, _function: Any, _address: Any, _number: Any) -> 
 
 
 @rules.reset.register
-def reset(world: Callbacks, state: State, chance: Stream) -> None:
-    _call_python(world.reset, state.ctypes.data, below(chance, 2**31))
+def reset(world: Callbacks, state: State, rng: Stream) -> None:
+    _call_python(world.reset, state.ctypes.data, below(rng, 2**31))
 
 
 @rules.step.register
-def step(world: Callbacks, state: State, action: int, chance: Stream) -> tuple[float, int]:
+def step(world: Callbacks, state: State, action: int, rng: Stream) -> tuple[float, int]:
     reward = _call_python(world.step, state.ctypes.data, action)
     return reward, state[OUTCOME]
 

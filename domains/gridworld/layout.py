@@ -32,7 +32,7 @@ def check_fits(width: int, height: int, pits: int, fires: int, treasures: int) -
 
 def lay_out(width: int, height: int, pits: int, fires: int, treasures: int, seed: int) -> Grid:
     shape = height, width
-    route = _staircase(_chance(shape, seed, _ROUTE))
+    route = _staircase(_noise(shape, seed, _ROUTE))
     if np.sum(~(route | beside(route))) < fires:
         route[:] = False
         route[0, :] = route[:, -1] = True
@@ -42,26 +42,26 @@ def lay_out(width: int, height: int, pits: int, fires: int, treasures: int, seed
         (PIT, pits, _PITS, route),
         (TREASURE, treasures - 1, _TREASURES, route),
     ):
-        chance = np.where(kept_clear | (grid != EMPTY), np.inf, _chance(shape, seed, purpose))
-        grid.flat[np.argsort(chance, axis=None, kind="stable")[:count]] = mark
+        noise = np.where(kept_clear | (grid != EMPTY), np.inf, _noise(shape, seed, purpose))
+        grid.flat[np.argsort(noise, axis=None, kind="stable")[:count]] = mark
     grid[0, 0], grid[-1, -1] = START, TREASURE
     return grid
 
 
-def _chance(shape: tuple[int, int], seed: int, purpose: int) -> NDArray[np.float64]:
+def _noise(shape: tuple[int, int], seed: int, purpose: int) -> NDArray[np.float64]:
     """A number in [0, 1) for each cell. PCG64's raw stream is the same in every NumPy release."""
     height, width = shape
     bits = [np.random.PCG64([seed, purpose, up]).random_raw(width) for up in range(height)]
     return (np.array(bits)[::-1, ::-1] >> 11) * 2.0**-53
 
 
-def _staircase(chance: NDArray[np.float64]) -> NDArray[np.bool_]:
+def _staircase(noise: NDArray[np.float64]) -> NDArray[np.bool_]:
     """A random way up and left from the treasure to the start."""
-    route = np.zeros(chance.shape, bool)
-    row, column = chance.shape[0] - 1, chance.shape[1] - 1
+    route = np.zeros(noise.shape, bool)
+    row, column = noise.shape[0] - 1, noise.shape[1] - 1
     while not route[0, 0]:
         route[row, column] = True
-        if column == 0 or (row > 0 and chance[row, column] < 0.5):
+        if column == 0 or (row > 0 and noise[row, column] < 0.5):
             row -= 1
         else:
             column -= 1

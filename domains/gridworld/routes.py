@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from agenda_sim.tasks.compiling import call
+from agenda_sim.jit.compiling import call
 from agenda_sim.tasks.maps import Grid
 
 from .rules import DIRECTIONS, FIRE, PIT, TREASURE, beside

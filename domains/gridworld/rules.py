@@ -75,12 +75,12 @@ def new_world(grid: Grid) -> GridWorld:
 
 
 @rules.reset.register
-def reset(world: GridWorld, state: State, chance: Stream) -> None:
+def reset(world: GridWorld, state: State, rng: Stream) -> None:
     state[CELL] = world.start
 
 
 @rules.step.register
-def step(world: GridWorld, state: State, action: int, chance: Stream) -> tuple[float, int]:
+def step(world: GridWorld, state: State, action: int, rng: Stream) -> tuple[float, int]:
     ahead = world.cells[np.uint64(state[CELL])]["neighbours"][np.uint64(action)]
     state[CELL] = ahead
     return world.cells[ahead]["reward"], int(world.cells[ahead]["outcome"])

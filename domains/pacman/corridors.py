@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from agenda_sim.tasks.compiling import call, compiled
+from agenda_sim.jit.compiling import call, compiled
 
 UP, DOWN, LEFT, RIGHT = range(4)
 DIRECTIONS = 4

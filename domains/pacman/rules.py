@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from agenda_sim.jit.compiling import compiled
 from agenda_sim.tasks import rules
-from agenda_sim.tasks.compiling import compiled
 from agenda_sim.tasks.rules import GOING, LOST, WON, State
 from agenda_sim.tasks.streams import Stream, below, uniform
 
@@ -58,7 +58,7 @@ def _eat(world: Maze, state: State, cell: int) -> int:
 
 
 @compiled
-def _ghost_move(world: Maze, state: State, ghost: int, chance: Stream) -> int:
+def _ghost_move(world: Maze, state: State, ghost: int, rng: Stream) -> int:
     """The cell that a ghost enters next. Only a dead end turns it back."""
     cell, behind = state[ghost + AT], state[ghost + CAME_FROM]
     sign = -1 if state[ghost + EDIBLE] else 1
@@ -70,8 +70,8 @@ def _ghost_move(world: Maze, state: State, ghost: int, chance: Stream) -> int:
             distance = sign * world.distances[state[CELL], ahead]
             if distance < best_distance:
                 best, best_distance = ahead, distance
-    if ways > 1 and uniform(chance) >= AGGRESSION:
-        skip = below(chance, ways)
+    if ways > 1 and uniform(rng) >= AGGRESSION:
+        skip = below(rng, ways)
         for direction in range(DIRECTIONS):
             ahead = world.exits[cell, direction]
             if ahead != NOWHERE and ahead != behind:
@@ -81,24 +81,24 @@ def _ghost_move(world: Maze, state: State, ghost: int, chance: Stream) -> int:
 
 
 @compiled
-def _move_ghost(world: Maze, state: State, ghost: int, scared: bool, chance: Stream) -> None:
+def _move_ghost(world: Maze, state: State, ghost: int, scared: bool, rng: Stream) -> None:
     cell, behind = state[ghost + AT], state[ghost + CAME_FROM]
     if scared:
         state[ghost + EDIBLE] = EDIBLE_MOVES
     if state[ghost + EDIBLE] % 2 == 0:  # half speed while edible
         turn_back = scared and behind != cell
-        state[ghost + AT] = behind if turn_back else _ghost_move(world, state, ghost, chance)
+        state[ghost + AT] = behind if turn_back else _ghost_move(world, state, ghost, rng)
         state[ghost + CAME_FROM] = cell
 
 
 @rules.reset.register
-def reset(world: Maze, state: State, chance: Stream) -> None:
+def reset(world: Maze, state: State, rng: Stream) -> None:
     for i in range(len(world.start)):
         state[i] = world.start[i]
 
 
 @rules.step.register
-def step(world: Maze, state: State, action: int, chance: Stream) -> tuple[float, int]:
+def step(world: Maze, state: State, action: int, rng: Stream) -> tuple[float, int]:
     left = state[CELL]
     cell = left if world.exits[left, action] == NOWHERE else world.exits[left, action]
     state[CELL], state[HEADING] = cell, action
@@ -113,7 +113,7 @@ def step(world: Maze, state: State, action: int, chance: Stream) -> tuple[float,
             state[ghost + WAITING] -= 1
             continue
         was_at = state[ghost + AT]
-        _move_ghost(world, state, ghost, scared, chance)
+        _move_ghost(world, state, ghost, scared, rng)
         met = state[ghost + AT] == cell or (was_at == cell and state[ghost + AT] == left)
         if not state[ghost + EDIBLE]:
             caught = caught or met

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from agenda_sim.jit.compiling import compiled
 from agenda_sim.tasks import rules
-from agenda_sim.tasks.compiling import compiled
 from agenda_sim.tasks.rules import State, Vector
 
 from .corridors import DEPTHS, DIRECTIONS, NOWHERE

@@ -108,7 +108,7 @@ def test_an_unknown_scenario_gets_the_nearest_name(cli):
 
 
 def test_a_valid_scenario_is_summed_up_without_training(cli, monkeypatch):
-    monkeypatch.setattr("agenda_sim.learning.td.TDLearner.train", None)
+    monkeypatch.setattr("agenda_sim.learning.td.learner.TDLearner.train", None)
     status, out, _ = cli("check", "gridworld-search", "--set", "learner.alpha=0.5", "--json")
     found = json.loads(out)
     assert (status, found["policy"], found["settings"]["learner"]["alpha"]) == (0, "search", 0.5)

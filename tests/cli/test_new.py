@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from agenda_sim.experiments.builtin import builtin_paths
+from agenda_sim.scenario.builtin import builtin_paths
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,7 @@ import tomllib
 
 import pytest
 
-from agenda_sim.experiments.builtin import builtin_paths
+from agenda_sim.scenario.builtin import builtin_paths
 
 TEXT = """
 domain = "gridworld"

@@ -1,9 +1,9 @@
 import pytest
 from small_runs import grids, only, user, watch
 
-from agenda_sim.engine.curves import Window, next_point
+from agenda_sim.engine.curves import RecentEpisodes, next_point
 from agenda_sim.engine.events import Checked
-from agenda_sim.engine.session import WHEEL
+from agenda_sim.engine.session import MANUAL_TASK
 from agenda_sim.learning.tally import Stop, Tally
 
 
@@ -22,7 +22,7 @@ def test_a_billion_steps_make_fewer_than_a_thousand_points():
 
 
 def test_a_point_is_the_mean_of_the_episodes_since_the_last_across_bouts():
-    window, first, second = Window(), Tally(Stop()), Tally(Stop())
+    window, first, second = RecentEpisodes(), Tally(Stop()), Tally(Stop())
     first.add_episode(10, 1, True)
     assert window.close(first) == 10
     assert window.close(first) is None
@@ -33,17 +33,17 @@ def test_a_point_is_the_mean_of_the_episodes_since_the_last_across_bouts():
     assert window.close(second) == (2 + 4 + 9) / 3
 
 
-@pytest.mark.parametrize("turns", [[], [(130, WHEEL, "w3-h3"), (260, WHEEL, None)]])
+@pytest.mark.parametrize("turns", [[], [(130, MANUAL_TASK, "w3-h3"), (260, MANUAL_TASK, None)]])
 def test_the_points_count_every_episode_once(turns, monkeypatch):
     closed = []
-    close = Window.close
+    close = RecentEpisodes.close
 
     def counting(window, tally):
         closed.append(window.earned + tally.earnings[1])
         return close(window, tally)
 
-    monkeypatch.setattr(Window, "close", counting)
-    result, _ = watch(grids(bout_steps=170), pacers=[user(*turns)])
+    monkeypatch.setattr(RecentEpisodes, "close", counting)
+    result, _ = watch(grids(bout_steps=170), callbacks=[user(*turns)])
     assert sum(closed) == pytest.approx(sum(task.total_return for task in result.tasks.values()))
 
 

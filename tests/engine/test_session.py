@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from small_runs import GRIDS, grids, only, user, watch
 
 from agenda_sim.engine.events import Began, Bout, Checked, Ended, Evaluated, Intervened, Moved
-from agenda_sim.engine.session import WHEEL
+from agenda_sim.engine.session import MANUAL_TASK
 from agenda_sim.errors import AgendaSimError
-from agenda_sim.experiments.scenario import load_scenario
+from agenda_sim.scenario.scenario import load_scenario
 
 SCENARIO = grids()
 NAMES = [task.name for task in SCENARIO.tasks]
@@ -30,7 +30,7 @@ def corridor(**agenda):
 )
 def test_a_run_is_the_same_however_it_is_sliced(slices, policy):
     sizes = itertools.cycle(slices)
-    sliced, _ = watch(SCENARIO, policy, pacers=[lambda _: next(sizes)])
+    sliced, _ = watch(SCENARIO, policy, callbacks=[lambda _: next(sizes)])
     assert sliced.digest == watch(SCENARIO, policy)[0].digest
 
 
@@ -120,14 +120,14 @@ def test_a_source_that_is_not_learned_in_time_stops_at_its_cap():
 
 
 def test_a_changed_setting_holds_from_its_step():
-    _, seen = watch(SCENARIO, pacers=[user((1_250, "bout_steps", 100))])
+    _, seen = watch(SCENARIO, callbacks=[user((1_250, "bout_steps", 100))])
     assert only(Intervened, seen) == [Intervened(1_250, "bout_steps", 100)]
     assert [bout.steps for bout in only(Bout, seen)] == [500] * 3 + [100] * 45
 
 
 def test_an_intervention_out_of_range_is_refused():
     with pytest.raises(AgendaSimError, match="epsilon: should be less than or equal to 1"):
-        watch(SCENARIO, pacers=[user((10, "epsilon", 2))])
+        watch(SCENARIO, callbacks=[user((10, "epsilon", 2))])
 
 
 def test_the_wheel_trains_where_the_user_says_and_then_the_policy_finishes_its_bout():
@@ -136,8 +136,8 @@ def test_the_wheel_trains_where_the_user_says_and_then_the_policy_finishes_its_b
         assert agenda.train(steps=1_000).steps == 1_000
         assert [bout.task for bout in agenda.history] == ["target"]
 
-    turns = user((300, WHEEL, "w3-h3"), (500, WHEEL, "w4-h4"), (550, WHEEL, None))
-    result, seen = watch(SCENARIO, one_bout, pacers=[turns])
+    turns = user((300, MANUAL_TASK, "w3-h3"), (500, MANUAL_TASK, "w4-h4"), (550, MANUAL_TASK, None))
+    result, seen = watch(SCENARIO, one_bout, callbacks=[turns])
     bouts = [(bout.task, bout.steps, bout.by_user) for bout in only(Bout, seen)]
     assert bouts == [("w3-h3", 200, True), ("w4-h4", 50, True), ("target", 1_000, False)]
     moves = [(move.step, move.task) for move in only(Moved, seen) if move.by_user]
@@ -146,14 +146,14 @@ def test_the_wheel_trains_where_the_user_says_and_then_the_policy_finishes_its_b
 
 
 def test_the_budget_ends_a_run_while_the_user_has_the_wheel():
-    result, _ = watch(SCENARIO, "scratch", pacers=[user((100, WHEEL, "w3-h3"))])
+    result, _ = watch(SCENARIO, "scratch", callbacks=[user((100, MANUAL_TASK, "w3-h3"))])
     assert (result.tasks["target"].steps, result.tasks["w3-h3"].steps) == (100, 5_900)
 
 
 def test_a_budget_raised_as_it_runs_out_carries_the_same_bout_on():
-    _, seen = watch(corridor(budget_steps=700), pacers=[user((700, "budget_steps", 900))])
+    _, seen = watch(corridor(budget_steps=700), callbacks=[user((700, "budget_steps", 900))])
     assert only(Bout, seen) == only(Bout, watch(corridor(budget_steps=900))[1])
 
 
 def test_a_budget_cut_to_less_than_is_spent_ends_the_run_there():
-    assert watch(SCENARIO, pacers=[user((730, "budget_steps", 5))])[0].total_steps == 730
+    assert watch(SCENARIO, callbacks=[user((730, "budget_steps", 5))])[0].total_steps == 730

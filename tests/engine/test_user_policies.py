@@ -8,7 +8,7 @@ from small_runs import grids, only, watch
 
 import agenda_sim as sim
 from agenda_sim.engine.events import Explained
-from agenda_sim.experiments.policy_catalog import builtin_policies
+from agenda_sim.scenario.policy_catalog import builtin_policies
 
 SHORT = "--set", "agenda.budget_steps=3000"
 

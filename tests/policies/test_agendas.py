@@ -6,7 +6,7 @@ import pytest
 
 import agenda_sim as sim
 from agenda_sim.engine import events
-from agenda_sim.experiments.runner import Run
+from agenda_sim.runs.runner import Run
 
 ROWS = {
     "domain": "gridworld",

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import agenda_sim as sim
-from agenda_sim.experiments.runner import Run
+from agenda_sim.runs.runner import Run
 
 # Along a line of tasks: a good one at the start, a poor stretch, and the best beyond it.
 PAY = {3: 0.6, 4: 0.7, 5: 0.0, 6: 0.1, 7: 1.0, 8: 0.4}

@@ -5,13 +5,13 @@ import pytest
 
 import agenda_sim as sim
 from agenda_sim.engine.events import Bout, Explained
-from agenda_sim.experiments.runner import Run
 from agenda_sim.learning.learner import Evaluation
 from agenda_sim.policies._teacher import Lesson
 from agenda_sim.policies.learnability import Learnability
 from agenda_sim.policies.learning_progress import Progress
-from agenda_sim.policies.plr import Replay
+from agenda_sim.policies.plr import LevelReplay
 from agenda_sim.policies.tscl import Window
+from agenda_sim.runs.runner import Run
 
 
 def chances_after(teacher, history):
@@ -57,10 +57,10 @@ def test_plr_mixes_rank_and_staleness():
     # Ranks are 3, 1 and 2, and the tasks were left 2, 1 and 0 bouts ago.
     total = 1 + 1 / 1024 + 1 / 59049
     expected = [0.9 / 59049 / total + 0.2 / 3, 0.9 / total + 0.1 / 3, 0.9 / 1024 / total]
-    assert chances_after(Replay(3), [(0, 0.5), (1, 7.0), (2, 2.0)]) == pytest.approx(expected)
+    assert chances_after(LevelReplay(3), [(0, 0.5), (1, 7.0), (2, 2.0)]) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("teacher", [Learnability, Replay])
+@pytest.mark.parametrize("teacher", [Learnability, LevelReplay])
 def test_untried_tasks_come_first(teacher):
     assert chances_after(teacher(3), [(1, 0.5)]) == [0.5, 0, 0.5]
 

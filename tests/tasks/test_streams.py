@@ -1,7 +1,7 @@
 import numpy as np
 from scipy import stats
 
-from agenda_sim.tasks.compiling import call
+from agenda_sim.jit.compiling import call
 from agenda_sim.tasks.streams import below, derive_seed, new_stream
 
 

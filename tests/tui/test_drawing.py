@@ -5,17 +5,17 @@ import pytest
 from rich.cells import cell_len
 
 from agenda_sim.engine import events
-from agenda_sim.experiments.runner import Run
-from agenda_sim.experiments.scenario import load_scenario
+from agenda_sim.runs.runner import Run
+from agenda_sim.scenario.scenario import load_scenario
 from agenda_sim.tasks.picture import Tile
 from agenda_sim.tasks.task import Task
-from agenda_sim.tui.pace import Pace
-from agenda_sim.tui.story import Story
+from agenda_sim.tui.playing.pace import Pace
+from agenda_sim.tui.playing.run_view import RunView
+from agenda_sim.tui.text.wording import short
 from agenda_sim.tui.widgets.canvas import Canvas
 from agenda_sim.tui.widgets.heat_map import grid_of
 from agenda_sim.tui.widgets.layout import place, route, shape_of
 from agenda_sim.tui.widgets.sprites import enlarged
-from agenda_sim.tui.wording import short
 
 
 @pytest.mark.parametrize("length", [3_000, 90_000, 30_000_000, 10**10])
@@ -71,21 +71,21 @@ def test_the_story_counts_the_steps_that_the_result_does(corridors):
             agenda.train(episodes=3)
             agenda.evaluate(agenda.target)
 
-    story = Story()
-    result = Run(load_scenario(corridors), sampling, listeners=[story.add]).play()
-    assert {n: t.steps for n, t in story.tasks.items()} == {
+    run_view = RunView()
+    result = Run(load_scenario(corridors), sampling, listeners=[run_view.add]).play()
+    assert {n: t.steps for n, t in run_view.tasks.items()} == {
         n: t.steps for n, t in result.tasks.items()
     }
 
 
 def test_the_story_of_a_long_run_stays_small():
-    story = Story()
+    run_view = RunView()
     for step in range(30_000):
         task = "ab"[step % 2]
-        story.add(events.Moved(step, task, [task], 0))
-        story.add(events.Began(step, task, {}, None))
-        story.add(events.Bout(step + 1, task, "steps", 1, 1, 1, 0, 0, [0]))
-    assert len(story.decisions) + len(story.switches) + len(story.tasks["a"].curve) < 5_000
+        run_view.add(events.Moved(step, task, [task], 0))
+        run_view.add(events.Began(step, task, {}, None))
+        run_view.add(events.Bout(step + 1, task, "steps", 1, 1, 1, 0, 0, [0]))
+    assert len(run_view.decisions) + len(run_view.switches) + len(run_view.tasks["a"].curve) < 5_000
 
 
 def test_amounts_grow_upwards_on_the_heat_map_as_on_the_graph():

@@ -1,5 +1,5 @@
 from agenda_sim.tasks.task import Task
-from agenda_sim.tui.stages import group_headings
+from agenda_sim.tui.text.generator_steps import group_headings
 
 
 async def test_the_generator_is_stepped_through_with_its_potentials(ui, corridors):

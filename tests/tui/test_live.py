@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from agenda_sim.experiments.recording.reader import Recording
-from agenda_sim.experiments.recording.replay import Replay
-from agenda_sim.experiments.runner import run
-from agenda_sim.learning.td import TDLearner
+from agenda_sim.learning.td.learner import TDLearner
+from agenda_sim.runs.recording.reader import Recording
+from agenda_sim.runs.recording.replay import Replay
+from agenda_sim.runs.runner import run
 
 
 def steps_shown(user):

@@ -1,4 +1,4 @@
-from agenda_sim.experiments.builtin import builtin_descriptions
+from agenda_sim.scenario.builtin import builtin_descriptions
 
 
 async def test_the_picker_previews_a_scenario_and_opens_it(ui):

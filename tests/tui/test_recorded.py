@@ -1,6 +1,6 @@
-from agenda_sim.experiments.recording.resume import resume
-from agenda_sim.experiments.runner import run
-from agenda_sim.learning.td import TDLearner
+from agenda_sim.learning.td.learner import TDLearner
+from agenda_sim.runs.recording.resume import resume
+from agenda_sim.runs.runner import run
 
 
 async def test_the_timeline_seeks_steps_and_jumps_between_switches(

@@ -8,7 +8,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Validate a scenario without training."""
-    from ...experiments.runner import check
+    from ...runs.runner import check
     from ..output import out, print_json
     from ..result_view import goal
 

@@ -52,7 +52,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Compare policies with a baseline over many seeds."""
-    from ...experiments.comparing.compare import compare
+    from ...analysis.compare.compare import compare
     from .. import output
 
     try:
@@ -86,7 +86,7 @@ def command(
 
 def _grid(assignments: list[str] | None) -> dict[str, list[Any]]:
     """Each value is a TOML list, or else values between commas."""
-    from ...experiments.tables import parse_assignments
+    from ...scenario.tables import parse_assignments
 
     grid: dict[str, list[Any]] = {}
     for assignment in assignments or []:

@@ -26,8 +26,8 @@ def command(
     ] = False,
 ) -> None:
     """Show the task graph and its curriculum."""
-    from ...experiments.graph_export import graph_data, to_dot, to_graphml
-    from ...experiments.policy_catalog import match_builtin
+    from ...analysis.graph_export import graph_data, to_dot, to_graphml
+    from ...scenario.policy_catalog import match_builtin
     from ..graph_view import show_graph
     from ..output import print_json
 

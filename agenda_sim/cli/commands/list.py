@@ -3,7 +3,7 @@ from ..options import Json
 
 def command(as_json: Json = False) -> None:
     """List the built-in scenarios."""
-    from ...experiments.builtin import builtin_descriptions
+    from ...scenario.builtin import builtin_descriptions
     from ..output import out, print_json, table
 
     descriptions = builtin_descriptions()

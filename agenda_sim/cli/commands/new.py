@@ -15,7 +15,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Write a commented starter scenario."""
-    from ...experiments.builtin import write_starter
+    from ...scenario.builtin import write_starter
     from ..output import print_json
 
     path = write_starter(file, like)

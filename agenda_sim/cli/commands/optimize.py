@@ -22,7 +22,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Search for the best sequence of sources by simulation."""
-    from ...experiments.optimizing.optimize import optimize
+    from ...analysis.optimize.optimize import optimize
     from ..optimized_view import show_optimized
     from ..output import print_json
 

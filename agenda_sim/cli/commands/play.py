@@ -13,7 +13,7 @@ def command(
     assignments: Assignments = None,
 ) -> None:
     """Play a scenario's tasks from the keyboard."""
-    from ...experiments.tables import parse_assignments
+    from ...scenario.tables import parse_assignments
     from ...tui import openings
     from ...tui.app import show
 

@@ -20,7 +20,7 @@ def command(
 
     The exit status is 0 if all agrees, and 1 if not.
     """
-    from ...experiments.recording.reader import is_recording
+    from ...runs.recording.reader import is_recording
 
     if not is_recording(source):
         passed = _scenario(source, seed, policy, assignments, as_json)
@@ -34,8 +34,8 @@ def command(
 def _scenario(
     name: str, seed: int | None, policy: str | None, assignments: list[str] | None, as_json: bool
 ) -> bool:
-    from ...experiments.expectations import expectations
-    from ...experiments.runner import Run
+    from ...runs.expectations import expectations
+    from ...runs.runner import Run
     from ..recording_view import decision_printer, show_expectations
     from ..result_view import show_result
 
@@ -53,9 +53,9 @@ def _scenario(
 
 
 def _recording(folder: str, trust: bool, as_json: bool) -> bool:
-    from ...experiments.recording.reader import Recording
-    from ...experiments.recording.replay import Replay
-    from ...experiments.recording.script import Difference
+    from ...runs.recording.reader import Recording
+    from ...runs.recording.replay import Replay
+    from ...runs.recording.script import Difference
     from ..output import out
     from ..progress import announce_compiling, progress_bar
     from ..recording_view import show_difference
@@ -64,8 +64,8 @@ def _recording(folder: str, trust: bool, as_json: bool) -> bool:
     announce_compiling()
     recording = Recording(folder, trust)
     try:
-        with progress_bar() as pacer:
-            replay = Replay(recording, pacers=[pacer])
+        with progress_bar() as callback:
+            replay = Replay(recording, callbacks=[callback])
             result = replay.play()
     except Difference as difference:
         show_difference(difference, recording.header)

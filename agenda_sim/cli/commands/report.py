@@ -13,7 +13,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Write a report in HTML, PDF, LaTeX and CSV."""
-    from ...experiments.reporting.report import write_report
+    from ...analysis.report.report import write_report
     from ..output import out, print_json
 
     paths = [str(path) for path in write_report(folder.expanduser())]

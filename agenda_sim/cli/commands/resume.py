@@ -22,8 +22,8 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Continue a recorded run, or extend it."""
-    from ...experiments.recording.resume import resume
-    from ...experiments.tables import parse_assignments
+    from ...runs.recording.resume import resume
+    from ...scenario.tables import parse_assignments
     from ..progress import announce_compiling, progress_bar
     from ..recording_view import resumable
     from ..result_view import show_result
@@ -32,6 +32,6 @@ def command(
     if others := sorted(changes.keys() - {_BUDGET}):
         raise AgendaSimError(f"resume can set only {_BUDGET}, found {others[0]!r}")
     announce_compiling()
-    with resumable(folder, policy), progress_bar() as pacer:
-        result = resume(folder, policy, changes.get(_BUDGET), trust=trust, pacers=[pacer])
+    with resumable(folder, policy), progress_bar() as callback:
+        result = resume(folder, policy, changes.get(_BUDGET), trust=trust, callbacks=[callback])
     show_result(result, as_json)

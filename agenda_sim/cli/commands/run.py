@@ -17,12 +17,12 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Run a scenario once, headless."""
-    from ...experiments.runner import Run
+    from ...runs.runner import Run
     from ..progress import progress_bar
     from ..recording_view import resumable
     from ..result_view import show_result
 
     loaded = open_scenario(scenario, assignments)
-    with resumable(out, policy), progress_bar() as pacer:
-        result = Run(loaded, policy, seed, pacers=[pacer]).play(out)
+    with resumable(out, policy), progress_bar() as callback:
+        result = Run(loaded, policy, seed, callbacks=[callback]).play(out)
     show_result(result, as_json)

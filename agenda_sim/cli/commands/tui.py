@@ -18,8 +18,8 @@ def command(
 ) -> None:
     """Watch a live run or a recording in the terminal UI."""
     from ...errors import AgendaSimError
-    from ...experiments.recording.reader import is_recording
-    from ...experiments.tables import parse_assignments
+    from ...runs.recording.reader import is_recording
+    from ...scenario.tables import parse_assignments
     from ...tui import openings
     from ...tui.app import show
 

@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 from textual.widgets import Footer
 
-from ...experiments.scenario import Scenario
+from ...scenario.scenario import Scenario
 from ...tasks.task import Task
 from ..widgets.board import OVERLAYS
 from ..widgets.dashboard import ZOOMS, Dashboard

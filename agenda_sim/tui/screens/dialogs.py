@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
-from ...experiments.toml_text import printable
+from ...scenario.toml_text import printable
 from ...tasks.user_code import describe
 
 

@@ -4,9 +4,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Footer
 
-from ...experiments.scenario import Scenario
 from ...graph.curriculum import Curriculum
-from ..stages import stages
+from ...scenario.scenario import Scenario
+from ..text.generator_steps import stages
 from ..widgets.generator_view import Candidates, CurriculumView, Phases
 from ..widgets.status import Status
 from .page import CLOSING_KEYS, Page, key

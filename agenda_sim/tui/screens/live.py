@@ -7,15 +7,15 @@ from pathlib import Path
 
 from ...engine.agenda import Policy
 from ...engine.events import Listener
-from ...engine.session import WHEEL, Pacer
+from ...engine.session import MANUAL_TASK, Callback
 from ...engine.settings import AgendaSettings
 from ...errors import AgendaSimError
-from ...experiments.runner import Run
-from ...experiments.scenario import Scenario
 from ...learning.learner import LearnerFactory
-from ..playback import Playback
-from ..player import Player
-from ..rehearsal import rehearse
+from ...runs.runner import Run
+from ...scenario.scenario import Scenario
+from ..playing.dry_run import dry_run
+from ..playing.playback import Playback
+from ..playing.player import Player
 from .dialogs import Question
 from .page import CLOSING_KEYS, key
 from .watch import WATCH_KEYS, WatchScreen
@@ -48,36 +48,36 @@ class LiveScreen(WatchScreen):
         seed = scenario.file.seed if seed is None else seed
         super().__init__(scenario, policy or scenario.file.agenda.policy, seed, learner)
         self._given = policy
-        self._rehearsal: Player | None = None
+        self._dry_run: Player | None = None
 
     def on_mount(self) -> None:
         self._start([])
 
     def playbacks(self) -> list[Playback]:
-        return [*super().playbacks(), *filter(None, [self._rehearsal])]
+        return [*super().playbacks(), *filter(None, [self._dry_run])]
 
     def tick(self) -> None:
-        if self._rehearsal is None:
+        if self._dry_run is None:
             paced = self.moving and not self.pace.chosen
             if paced and self.scenario.threshold and self.player.self_contained:
-                self._rehearsal = rehearse(self.source, self.policy, self.seed)
-        elif self._rehearsal.story.ended:
-            self.pace.length = self._rehearsal.steps
+                self._dry_run = dry_run(self.source, self.policy, self.seed)
+        elif self._dry_run.run_view.ended:
+            self.pace.length = self._dry_run.steps
         elif self.pace.flat_out:
-            self._rehearsal.stop()
+            self._dry_run.stop()
         super().tick()
 
     def action_wheel(self) -> None:
         if task := self.dashboard.selected:
-            self._intervene(WHEEL, task.name)
+            self._intervene(MANUAL_TASK, task.name)
             self.select(None)
         else:
             self.select(self.here)
             self.notify("Choose a task with ↑ ↓ or the mouse, then press w again.")
 
     def action_hand_back(self) -> None:
-        if self.player.story.wheel:
-            self._intervene(WHEEL, None)
+        if self.player.run_view.manual_task:
+            self._intervene(MANUAL_TASK, None)
 
     def action_ask(self, setting: str) -> None:
         async def accept(answer: str) -> None:
@@ -116,10 +116,10 @@ class LiveScreen(WatchScreen):
     def _start(self, after: list[Playback]) -> None:
         scenario, policy, seed, learner = self.source, self._given, self.seed, self.learner
 
-        def make_run(listeners: Sequence[Listener], pacers: Sequence[Pacer]) -> Run:
-            return Run(scenario, policy, seed, learner, listeners, pacers)
+        def make_run(listeners: Sequence[Listener], callbacks: Sequence[Callback]) -> Run:
+            return Run(scenario, policy, seed, learner, listeners, callbacks)
 
-        self.scratch = self._rehearsal = None
+        self.scratch = self._dry_run = None
         self.pace.length = self.scenario.file.agenda.budget_steps
         self.playback = self.player = Player(make_run, self.rested, record=True)
         self.allow(0)

@@ -8,15 +8,15 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Footer, OptionList, Static
 
-from ...experiments.builtin import builtin_descriptions, builtin_paths
-from ...experiments.scenario import Scenario, load_scenario
+from ...scenario.builtin import builtin_descriptions, builtin_paths
+from ...scenario.scenario import Scenario, load_scenario
 from ...tasks.user_code import describe
 from ..loading import in_background, warmed
+from ..text.wording import counted, short
 from ..widgets.board import Board
 from ..widgets.graph_view import GraphView
 from ..widgets.inspector import preview
 from ..widgets.status import Status
-from ..wording import counted, short
 from .dialogs import Notice
 from .generator import GeneratorScreen
 from .live import LiveScreen

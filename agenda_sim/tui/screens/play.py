@@ -9,20 +9,20 @@ from textual.containers import Horizontal
 from textual.widgets import Footer
 
 from ...errors import AgendaSimError
-from ...experiments.scenario import Scenario
 from ...learning.learner import Snapshot
+from ...scenario.scenario import Scenario
 from ...tasks.game import Game
 from ...tasks.picture import Action
-from ...tasks.rules import CUT, GOING, LOST, WON
+from ...tasks.rules import GOING, LOST, TRUNCATED, WON
 from ...tasks.streams import new_stream
 from ...tasks.task import Task
+from ..text.wording import counted, short
 from ..widgets.board import Board
 from ..widgets.inspector import Facts
 from ..widgets.status import Status
-from ..wording import counted, short
 from .page import CLOSING_KEYS, Page, key
 
-_OUTCOMES = {WON: "You won", LOST: "You lost", CUT: "Out of time"}
+_OUTCOMES = {WON: "You won", LOST: "You lost", TRUNCATED: "Out of time"}
 _SPARE_KEYS = "1234567890"
 
 
@@ -38,7 +38,7 @@ class PlayScreen(Page):
     def __init__(self, scenario: Scenario, task: Task, seed: int) -> None:
         super().__init__()
         self._scenario, self._played = scenario, task
-        self._chance = new_stream(seed, "play")
+        self._rng = new_stream(seed, "play")
         self._game: Game | None = None
         self._keys: dict[str, int] = {}
 
@@ -68,7 +68,7 @@ class PlayScreen(Page):
         with self._showing_faults():
             self._game = self._scenario.domain.game(self._played)
             self._state = self._game.new_state()
-            self._game.reset(self._state, self._chance)
+            self._game.reset(self._state, self._rng)
             self._keys = _keys_of(list(self._game.actions))
             self._show()
 
@@ -86,11 +86,11 @@ class PlayScreen(Page):
             self.query_one(Board).show(None, f"This task cannot be played: {error}")
 
     def _take(self, game: Game, action: int) -> None:
-        self._reward, self._outcome, frames = game.step(self._state, action, self._chance)
+        self._reward, self._outcome, frames = game.step(self._state, action, self._rng)
         self._steps += frames
         self._earned += self._reward
         if self._outcome == GOING and self._steps >= game.step_cap:
-            self._outcome = CUT
+            self._outcome = TRUNCATED
         self._show()
 
     def _show(self) -> None:

@@ -6,11 +6,11 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from ...experiments.recording.reader import Recording
-from ...experiments.recording.replay import Replay
 from ...learning.learner import Snapshot
-from ..playback import Playback
-from ..player import Player, Reel
+from ...runs.recording.reader import Recording
+from ...runs.recording.replay import Replay
+from ..playing.playback import Playback
+from ..playing.player import Player, Reel
 from ..widgets.timeline import Timeline
 from .page import CLOSING_KEYS, key
 from .watch import WATCH_KEYS, WatchScreen

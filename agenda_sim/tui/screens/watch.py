@@ -6,18 +6,18 @@ import time
 from textual.message import Message
 
 from ...engine.agenda import Policy
-from ...experiments.policy_catalog import builtin_name
-from ...experiments.runner import Run
-from ...experiments.scenario import Scenario
 from ...learning.learner import LearnerFactory, Snapshot
 from ...learning.tally import NEVER
+from ...runs.runner import Run
+from ...scenario.policy_catalog import builtin_name
+from ...scenario.scenario import Scenario
 from ...tasks.task import Task
-from ..headline import headline
-from ..pace import Pace
-from ..playback import Playback
-from ..player import Player
+from ..playing.pace import Pace
+from ..playing.playback import Playback
+from ..playing.player import Player
+from ..text.headline import headline
+from ..text.wording import short
 from ..widgets.canvas import Span
-from ..wording import short
 from .dashboard import VIEW_KEYS, DashboardScreen
 from .dialogs import Notice
 from .generator import GeneratorScreen
@@ -71,7 +71,7 @@ class WatchScreen(DashboardScreen):
 
     @property
     def here(self) -> Task:
-        return self.scenario.graph.task(self.playback.story.here or self.scenario.target)
+        return self.scenario.graph.task(self.playback.run_view.here or self.scenario.target)
 
     @property
     def moving(self) -> bool:
@@ -117,8 +117,8 @@ class WatchScreen(DashboardScreen):
             if not self.player.resting:
                 self.player.look()
         elif not pace.flat_out and self.is_active:
-            self.dashboard.show_episode(self.playback.story, self.sight())
-        if not (self.moving and self.playback.story.here):
+            self.dashboard.show_episode(self.playback.run_view, self.sight())
+        if not (self.moving and self.playback.run_view.here):
             return
         if pace.flat_out:
             self.allow(NEVER)
@@ -128,15 +128,15 @@ class WatchScreen(DashboardScreen):
     def redraw(self) -> None:
         if not self.is_current:
             return
-        playback, scratch = self.playback, self.scratch.story if self.scratch else None
+        playback, scratch = self.playback, self.scratch.run_view if self.scratch else None
         self._drawn, self._drawn_steps = time.monotonic(), playback.steps
         words = headline(self.scenario, playback, scratch, self.status.palette)
         policy = getattr(self.policy, "__name__", self.policy)
         self.status.show(
             f"{self.scenario.name} · {policy} · seed {self.seed}", words, self._state()
         )
-        self.dashboard.show_progress(playback.story, scratch, playback.steps)
-        self.dashboard.show_episode(playback.story, self.sight())
+        self.dashboard.show_progress(playback.run_view, scratch, playback.steps)
+        self.dashboard.show_episode(playback.run_view, self.sight())
         if playback.error and playback is not self._blamed:
             self._blamed = playback
             self.app.push_screen(Notice("The run stopped", playback.error))
@@ -189,8 +189,8 @@ class WatchScreen(DashboardScreen):
                 return
             scenario, seed, learner = self.source, self.seed, self.learner
             self.scratch = Player(
-                lambda listeners, pacers: Run(
-                    scenario, "scratch", seed, learner, listeners, pacers
+                lambda listeners, callbacks: Run(
+                    scenario, "scratch", seed, learner, listeners, callbacks
                 ),
                 self.rested,
             )
@@ -200,12 +200,12 @@ class WatchScreen(DashboardScreen):
             self.scratch.allow(limit)
 
     def may_run_scratch_afterwards(self) -> bool:
-        return self.player.story.ended is not None
+        return self.player.run_view.ended is not None
 
     def _state(self) -> list[Span]:
         palette, pace, playback = self.status.palette, self.pace, self.playback
         if playback.over:
-            finished = playback.story.ended
+            finished = playback.run_view.ended
             state = ("■ finished", palette.good) if finished else ("■ stopped", palette.bad)
         elif pace.paused:
             state = "‖ paused", f"bold {palette.target}"
@@ -214,7 +214,7 @@ class WatchScreen(DashboardScreen):
         else:
             speed = short(round(pace.speed(playback.steps)))
             state = f"▶ {speed}/s{'' if pace.chosen else ' auto'}", palette.good
-        budget = short(playback.story.new_budget or self.scenario.file.agenda.budget_steps)
+        budget = short(playback.run_view.new_budget or self.scenario.file.agenda.budget_steps)
         return [
             state,
             (f"  step {playback.steps:,}", palette.text),

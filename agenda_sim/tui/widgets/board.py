@@ -6,7 +6,7 @@ from textual.color import Color
 
 from ...learning.learner import Snapshot
 from ...tasks.picture import Picture, Tile
-from ..wording import short
+from ..text.wording import short
 from .canvas import Canvas, Drawing, Span
 from .sprites import enlarged, style_of
 

@@ -16,7 +16,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ..palette import DARK, LIGHT, Palette
+from ..text.palette import DARK, LIGHT, Palette
 
 Spot = tuple[int, int]
 """A column and a row, of cells or of dots. A cell is two dots wide and four high."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..wording import short
+from ..text.wording import short
 from .canvas import Canvas, Drawing, Span, Spot, polyline
 
 _AXIS = 7

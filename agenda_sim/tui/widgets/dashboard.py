@@ -3,11 +3,11 @@
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 
-from ...experiments.scenario import Scenario
 from ...learning.learner import Snapshot
+from ...scenario.scenario import Scenario
 from ...tasks.task import Task
-from ..story import Story
-from ..wording import short
+from ..playing.run_view import RunView
+from ..text.wording import short
 from .board import OVERLAYS, Board
 from .chart import Chart, Plot, Series
 from .graph_view import GraphView, Marks
@@ -39,25 +39,27 @@ class Dashboard(Container):
             yield Horizontal(self.training, self.target, id="curves")
             yield self.why
 
-    def show_episode(self, story: Story, sight: Snapshot | str) -> None:
+    def show_episode(self, run_view: RunView, sight: Snapshot | str) -> None:
         """`sight` is a snapshot, or the reason why there is none."""
         overlay = f" · {OVERLAYS[self.board.overlay]}" * bool(self.board.overlay)
-        self.board.entitle(f"Now playing · {story.here}{overlay}" if story.here else "Now playing")
+        self.board.entitle(
+            f"Now playing · {run_view.here}{overlay}" if run_view.here else "Now playing"
+        )
         if isinstance(sight, str):
             self.board.show(None, sight)
         else:
             earned = short(sight.episode_return)
             self.board.show(sight, f"episode: step {sight.episode_steps:,}, return {earned}")
 
-    def show_progress(self, story: Story, scratch: Story | None, now: int) -> None:
-        trail = [self.scenario.graph.task(name) for name in list(story.trail)]
-        marks = Marks(trail, self.selected, self._shading(story, now))
+    def show_progress(self, run_view: RunView, scratch: RunView | None, now: int) -> None:
+        trail = [self.scenario.graph.task(name) for name in list(run_view.trail)]
+        marks = Marks(trail, self.selected, self._shading(run_view, now))
         self.graph.show(self.scenario.graph, marks)
         self.heat_map.show(marks)
         if self.selected:
-            self.inspector.show(self.scenario, story, self.selected, now)
-        self.why.show(list(story.decisions))
-        self._show_curves(story, scratch, now)
+            self.inspector.show(self.scenario, run_view, self.selected, now)
+        self.why.show(list(run_view.decisions))
+        self._show_curves(run_view, scratch, now)
 
     def select(self, task: Task | None) -> None:
         self.selected = task
@@ -72,27 +74,29 @@ class Dashboard(Container):
         for name in ZOOMS:
             self.set_class(name == panel, f"-{name}")
 
-    def _shading(self, story: Story, now: int) -> Shading:
-        tasks = story.tasks.copy()
+    def _shading(self, run_view: RunView, now: int) -> Shading:
+        tasks = run_view.tasks.copy()
         if self.by_steps:
-            spent = {name: story.steps_on(name, now) for name in [*tasks, *list(story.trail)[-1:]]}
+            spent = {
+                name: run_view.steps_on(name, now) for name in [*tasks, *list(run_view.trail)[-1:]]
+            }
             return Shading("steps", {name: steps for name, steps in spent.items() if steps})
         return Shading("return", {n: t.latest for n, t in tasks.items() if t.latest is not None})
 
-    def _show_curves(self, story: Story, scratch: Story | None, now: int) -> None:
+    def _show_curves(self, run_view: RunView, scratch: RunView | None, now: int) -> None:
         palette = self.training.palette
         level, success_rate = self.scenario.threshold or (None, None)
-        training = Series("", palette.agent, list(story.training))
-        self.training.show(Plot([training], now, level, list(story.switches)))
+        training = Series("", palette.agent, list(run_view.training))
+        self.training.show(Plot([training], now, level, list(run_view.switches)))
 
         by_wins = level is None and success_rate is not None
 
-        def curve(of: Story) -> list[tuple[int, float]]:
+        def curve(of: RunView) -> list[tuple[int, float]]:
             return [(c.step, c.success_rate if by_wins else c.mean_return) for c in list(of.checks)]
 
-        series = [Series("● agenda", palette.target, curve(story))]
+        series = [Series("● agenda", palette.target, curve(run_view))]
         if scratch:
-            seen = [point for point in curve(scratch) if story.ended or point[0] <= now]
+            seen = [point for point in curve(scratch) if run_view.ended or point[0] <= now]
             series.insert(0, Series("⠒ scratch", palette.muted, seen))
             now = max(now, seen[-1][0] if seen else 0)
         self.target.entitle("Wins on the target" if by_wins else "Return on the target")

@@ -9,8 +9,8 @@ import networkx as nx
 from ...graph.curriculum import Curriculum, Edge
 from ...graph.task_graph import TaskGraph
 from ...tasks.task import Task
-from ..stages import DONE, GROUP, PHASES, PRUNE, Stage, group_headings
-from ..wording import short
+from ..text.generator_steps import DONE, GROUP, PHASES, PRUNE, GeneratorStep, group_headings
+from ..text.wording import short
 from .canvas import Canvas, Drawing, Span, width_of
 from .diagram import Diagram
 from .graph_view import MAX_TASKS
@@ -19,7 +19,7 @@ from .layout import Shape, place
 _NUMBER_WIDTH = 7
 
 
-def _newest(curriculum: Curriculum, stage: Stage) -> Edge | None:
+def _newest(curriculum: Curriculum, stage: GeneratorStep) -> Edge | None:
     return curriculum.edges[stage.edges - 1] if stage.edges and stage.phase != DONE else None
 
 
@@ -28,7 +28,7 @@ class Candidates(Drawing):
 
     def __init__(self, graph: TaskGraph, curriculum: Curriculum) -> None:
         super().__init__()
-        self._curriculum, self._stage = curriculum, Stage(DONE, "")
+        self._curriculum, self._stage = curriculum, GeneratorStep(DONE, "")
         potentials = curriculum.potentials
         self._ranked = sorted(potentials, key=lambda task: (-potentials[task], task.name))
         self._grouped: list[Task | str] = []
@@ -40,7 +40,7 @@ class Candidates(Drawing):
         self._first = 0
         self.entitle("Potential for the target")
 
-    def show(self, stage: Stage) -> None:
+    def show(self, stage: GeneratorStep) -> None:
         self._stage, edge, rows = stage, _newest(self._curriculum, stage), self._listed(stage)
         if edge:
             self._first = rows.index(edge.source) - self.size.height // 2
@@ -81,7 +81,7 @@ class Candidates(Drawing):
     def _height(self, potential: float) -> float:
         return math.log1p(potential / self._floor)
 
-    def _listed(self, stage: Stage) -> Sequence[Task | str]:
+    def _listed(self, stage: GeneratorStep) -> Sequence[Task | str]:
         return self._ranked if stage.phase < GROUP else self._grouped
 
 
@@ -90,12 +90,12 @@ class CurriculumView(Diagram):
 
     def __init__(self, curriculum: Curriculum) -> None:
         super().__init__()
-        self._curriculum, self._stage = curriculum, Stage(DONE, "")
+        self._curriculum, self._stage = curriculum, GeneratorStep(DONE, "")
         self._groups = {task: n for n, group in enumerate(curriculum.groups, 1) for task in group}
         self._arranged_for: object = None
         self.entitle("Curriculum")
 
-    def show(self, stage: Stage) -> None:
+    def show(self, stage: GeneratorStep) -> None:
         self._stage = stage
         self.redraw()
 
@@ -173,9 +173,9 @@ class CurriculumView(Diagram):
 class Phases(Drawing):
     """The generator's phases in a row, and below them what this stage does."""
 
-    stage = Stage(DONE, "")
+    stage = GeneratorStep(DONE, "")
 
-    def show(self, stage: Stage) -> None:
+    def show(self, stage: GeneratorStep) -> None:
         self.stage = stage
         self.redraw()
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...graph.task_graph import TaskGraph
 from ...tasks.task import Task
-from ..wording import short
+from ..text.wording import short
 from .canvas import Canvas, Spot, clipped, width_of
 from .diagram import TaskPicker
 from .graph_view import Marks

@@ -5,11 +5,11 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
 from ...errors import AgendaSimError
-from ...experiments.scenario import Scenario
 from ...learning.learner import Snapshot
+from ...scenario.scenario import Scenario
 from ...tasks.task import Task
-from ..story import Story, TaskStory
-from ..wording import short
+from ..playing.run_view import RunView, TaskStory
+from ..text.wording import short
 from .board import Board
 from .canvas import Canvas, Drawing, clipped
 from .chart import Chart, Plot, Series
@@ -52,11 +52,11 @@ class Inspector(Vertical):
             yield Board()
         yield Chart()
 
-    def show(self, scenario: Scenario, story: Story, task: Task, now: int) -> None:
+    def show(self, scenario: Scenario, run_view: RunView, task: Task, now: int) -> None:
         if task is not self._task_shown:
             self._task_shown, self.border_title = task, Content(f"Task · {task.name}")
             preview(self.query_one(Board), scenario, task)
-        known, steps = story.tasks.get(task.name, TaskStory()), story.steps_on(task.name, now)
+        known, steps = run_view.tasks.get(task.name, TaskStory()), run_view.steps_on(task.name, now)
         facts = [(name, str(value)) for name, value in task.descriptor.items()]
         facts += [("states", short(task.states))] * bool(task.factors)
         facts += [("steps", short(steps)), ("bouts", short(known.bouts))]

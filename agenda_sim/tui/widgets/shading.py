@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from ..palette import Palette
-from ..wording import short
+from ..text.palette import Palette
+from ..text.wording import short
 from .canvas import Span
 
 _MARKS = "◔◑◕●"

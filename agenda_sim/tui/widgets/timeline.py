@@ -6,7 +6,7 @@ import numpy as np
 from textual import events
 from textual.message import Message
 
-from ..wording import short
+from ..text.wording import short
 from .canvas import Canvas, Drawing
 
 _START = 2

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ...engine import events
-from ...engine.session import WHEEL
-from ..story import Decision
-from ..wording import counted, short
+from ...engine.session import MANUAL_TASK
+from ..playing.run_view import Decision
+from ..text.wording import counted, short
 from .canvas import Canvas, Drawing, Span, width_of
 
 _INDENT = 7
@@ -116,7 +116,7 @@ def _outcome(event: events.Bout | events.Evaluated | events.Intervened | events.
             return f"evaluated {event.task}: return {short(event.mean_return)}"
         case events.Ended():
             return _ENDINGS.get(event.why, event.why)
-        case events.Intervened(setting=setting, value=value) if setting == WHEEL:
+        case events.Intervened(setting=setting, value=value) if setting == MANUAL_TASK:
             return f"You took the wheel for {value}" if value else "You handed the wheel back"
         case _:
             value = "the policy's own" if event.value is None else event.value

@@ -6,7 +6,7 @@ import pytest
 from gymnasium import spaces
 
 import agenda_sim as sim
-from agenda_sim.experiments.runner import Run
+from agenda_sim.runs.runner import Run
 from agenda_sim.tasks.streams import new_stream
 
 
@@ -96,7 +96,7 @@ def test_a_run_is_the_same_however_it_is_sliced_and_watched():
         return 7
 
     loaded = scenario("FrozenLake-v1", steps=2500)
-    assert Run(loaded, pacers=[watch]).play().digest == sim.run(loaded).digest
+    assert Run(loaded, callbacks=[watch]).play().digest == sim.run(loaded).digest
     assert sim.run(loaded, seed=2).digest != sim.run(loaded).digest
 
 

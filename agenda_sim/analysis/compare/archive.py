@@ -1,0 +1,126 @@
+"""The folder of `compare --out`: what was asked for, and a line for each finished run."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from ...errors import AgendaSimError
+from ...runs.recording.folder import locked, reading, replacing
+from ...scenario.scenario import Scenario
+from ..graph_export import GraphData, graph_data
+from .arms import Arm
+from .cell import vary
+from .comparison import Comparison, Design
+from .journal import Journal
+from .outcome import Outcome
+
+HEADER = "comparison.json"
+RUNS = "runs.jsonl"
+FORMAT = 1
+SCENARIOS_DRAWN = 4
+
+
+class Graphs(msgspec.Struct):
+    """A scenario's graph, and that of each arm whose settings give it another."""
+
+    own: GraphData
+    of_arms: dict[str, GraphData] = {}
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _Header(_Version):
+    asked: list[str]
+    """A hash for each arm on each scenario, with its tuning. A later call may only add to them."""
+    design: Design | None = None
+    """None until a comparison has finished."""
+    graphs: dict[str, Graphs] = {}
+
+
+class Archive(Journal):
+    """A journal that also writes each outcome down as it comes."""
+
+    def __init__(self, folder: Path, header: _Header, runs: BinaryIO) -> None:
+        super().__init__(_outcomes(runs))
+        self._folder, self._header, self._runs = folder, header, runs
+
+    def add(self, outcome: Outcome) -> None:
+        super().add(outcome)
+        self._runs.write(msgspec.json.encode(outcome) + b"\n")
+        self._runs.flush()
+
+    def finish(
+        self, design: Design, scenarios: Mapping[str, Scenario], arms: Sequence[Arm]
+    ) -> None:
+        drawn = itertools.islice(scenarios.items(), SCENARIOS_DRAWN)
+        graphs = {name: _graphs(scenario, arms) for name, scenario in drawn}
+        _write_header(self._folder, _Header(FORMAT, self._header.asked, design, graphs))
+
+
+@contextmanager
+def continued(folder: Path, asked: list[str]) -> Iterator[Archive]:
+    """The archive in `folder`, which must be new, empty, or hold the same comparison."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        names = [path.name for path in folder.iterdir() if not path.name.startswith(".")]
+        if names and HEADER not in names:
+            raise AgendaSimError(f"{folder} holds other files; name a new folder")
+        with locked(folder):
+            header = _read_header(folder) if (folder / HEADER).exists() else _Header(FORMAT, [])
+            if not set(header.asked) <= set(asked):
+                raise AgendaSimError(
+                    f"{folder} holds another comparison: a scenario, a setting or a policy's code "
+                    "differs, or an arm is left out; name a new folder"
+                )
+            header.asked = asked
+            _write_header(folder, header)
+            with (folder / RUNS).open("a+b") as runs:
+                runs.seek(0)
+                runs.truncate(sum(len(line) for line in runs if line.endswith(b"\n")))
+                runs.seek(0)
+                yield Archive(folder, header, runs)
+    except OSError as error:
+        raise AgendaSimError(f"cannot write in {folder}: {error.strerror or error}") from None
+
+
+def load(folder: Path) -> tuple[Comparison, dict[str, Graphs]]:
+    """A finished comparison, and the graphs of its first scenarios. It runs no code."""
+    if not (folder / HEADER).exists():
+        raise AgendaSimError(f"{folder} holds no comparison; make one with `compare --out DIR`")
+    header = _read_header(folder)
+    with reading(folder / RUNS), suppress(KeyError), (folder / RUNS).open("rb") as runs:
+        if header.design:
+            return Comparison(header.design, Journal(_outcomes(runs))), header.graphs
+    raise AgendaSimError(f"{folder} lacks some runs; give the same `compare` again to finish them")
+
+
+def _graphs(scenario: Scenario, arms: Sequence[Arm]) -> Graphs:
+    own = graph_data(scenario)
+    varied = ((arm.name, graph_data(vary(scenario, arm))) for arm in arms)
+    return Graphs(own, {name: graph for name, graph in varied if graph != own})
+
+
+def _outcomes(runs: BinaryIO) -> Iterator[Outcome]:
+    decoder = msgspec.json.Decoder(Outcome)
+    for line in runs:
+        with suppress(msgspec.DecodeError, UnicodeDecodeError):  # that run is played again
+            yield decoder.decode(line)
+
+
+def _read_header(folder: Path) -> _Header:
+    with reading(folder / HEADER):
+        text = (folder / HEADER).read_bytes()
+        if msgspec.json.decode(text, type=_Version).format > FORMAT:
+            raise AgendaSimError(f"{folder} was written by a newer agenda-sim; upgrade to read it")
+        return msgspec.json.decode(text, type=_Header)
+
+
+def _write_header(folder: Path, header: _Header) -> None:
+    with replacing(folder / HEADER) as file:
+        file.write(msgspec.json.encode(header))

@@ -1,1 +1,0 @@
-"""Scenario files, runs, recordings, comparisons and reports."""

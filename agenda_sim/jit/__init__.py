@@ -1,0 +1,1 @@
+"""Compiling with numba, and every use of its internals."""

@@ -1,0 +1,1 @@
+"""Temporal-difference learning with tables, linear weights and RBFs."""

@@ -1,0 +1,1 @@
+"""One run, its result and its recording."""

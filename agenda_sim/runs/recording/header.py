@@ -1,0 +1,148 @@
+"""`recording.json`: all that was settled before the run's first step."""
+
+import dataclasses
+import hashlib
+import math
+import os
+import platform
+import sys
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from ...engine.settings import Threshold
+from ...errors import AgendaSimError
+from ...scenario.origin import Origin
+from ...scenario.pool import Skipped, Tasks
+from ...scenario.scenario import Resolved, Scenario
+from ...scenario.tables import plain
+from ...scenario.toml_text import printable
+from ...tasks.task import Feature, Task
+from ..result import Result
+from .folder import HEADER, reading
+
+FORMAT = 1
+
+_LIBRARIES = "agenda-sim", "numpy", "numba", "networkx", "gymnasium"
+_EXTRAS = "torch", "stable_baselines3"
+_SCALAR = str | int | None
+
+_Name = Annotated[str, msgspec.Meta(pattern=r"\A[^\x00-\x09\x0b-\x1f\x7f-\x9f]*\Z")]
+"""Free of control characters, as it will be shown in a terminal."""
+
+
+class _Format(msgspec.Struct):
+    format: int
+
+
+class _Task(msgspec.Struct):
+    name: _Name
+    descriptor: dict[str, Feature | bool]
+    factors: tuple[Annotated[float, msgspec.Meta(gt=0)], ...] | None
+    flags: tuple[bool, ...]
+    map: str | None
+    layout_seed: Annotated[int, msgspec.Meta(ge=0)]
+    derived: bool
+
+
+class Header(_Format):
+    versions: dict[_Name, _Name]
+    name: _Name
+    seed: Annotated[int, msgspec.Meta(ge=0)]
+    policy: _Name
+    own_learner: bool
+    """Whether the learner was given in Python, and not by the scenario."""
+    folder: str
+    """The way from the recording to where the scenario's paths start, if it has any."""
+    threshold: Threshold | None
+    scenario: dict[str, Any]
+    tasks: Any
+    """As they were written, so that their digest holds when a later release adds a field."""
+    tasks_digest: str
+    """No domain checks the tasks again, so this must."""
+    skipped: list[tuple[_Name, _Name]]
+
+    def digest(self, layouts: Mapping[str, str], count: int) -> str:
+        """Of all that decides the run, with the first `count` layouts."""
+        kept = list(layouts.items())[:count]
+        return _digest([self.seed, self.threshold, self.scenario, self.tasks_digest, kept])
+
+    def to_scenario(self, folder: Path, layouts: Mapping[str, str], trust: bool) -> Scenario:
+        if _digest(self.tasks) != self.tasks_digest:
+            raise ValueError("its tasks have changed since the run")
+        checked = msgspec.convert(self.tasks, list[_Task])
+        tasks = [Task(**msgspec.structs.asdict(task)) for task in checked]
+        *pool, target = [dataclasses.replace(t, map=layouts.get(t.name, t.map)) for t in tasks]
+        start = (folder / self.folder).absolute()
+        origin = Origin(self.name, start, str(folder / HEADER), trusted=trust)
+        skipped = [Skipped(*pair) for pair in self.skipped]
+        return Scenario(
+            self.scenario, origin, Resolved(Tasks(target, pool, skipped), self.threshold)
+        )
+
+
+def new_header(result: Result, own_learner: bool, folder: Path) -> Header:
+    scenario = result.scenario
+    table = plain(scenario.file.model_dump())
+    for key, value in table.items():
+        _check_storable(value, key)
+    way = os.path.relpath(scenario.origin.folder.resolve(), folder.resolve())
+    tasks = msgspec.to_builtins(msgspec.convert(scenario.tasks, list[_Task], from_attributes=True))
+    return Header(
+        format=FORMAT,
+        versions=versions(),
+        name=printable(scenario.name),
+        seed=result.seed,
+        policy=printable(result.policy),
+        own_learner=own_learner,
+        folder="." if scenario.domain.self_contained else Path(way).as_posix(),
+        threshold=scenario.threshold,
+        scenario=table,
+        tasks=tasks,
+        tasks_digest=_digest(tasks),
+        skipped=list(scenario.skipped),
+    )
+
+
+def read_header(folder: Path) -> Header:
+    path = folder / HEADER
+    with reading(path):
+        if not path.exists():
+            why = f"it has no {HEADER}" if folder.is_dir() else "there is no such folder"
+            raise AgendaSimError(f"{folder} is not a recording: {why}")
+        text = path.read_text(encoding="utf-8-sig")
+        found = msgspec.json.decode(text, type=_Format).format
+        if found > FORMAT:
+            raise AgendaSimError(
+                f"{folder} is a recording in a newer format ({found}) than this release reads "
+                f"({FORMAT}); upgrade agenda-sim"
+            )
+        return msgspec.json.decode(text, type=Header)
+
+
+def _check_storable(value: Any, *key: str | int) -> None:
+    """Refuse what JSON would give back changed, as a resumed run would then be another."""
+    if isinstance(value, list):
+        for number, each in enumerate(value):
+            _check_storable(each, *key, number)
+    elif isinstance(value, dict) and all(isinstance(name, str) for name in value):
+        for name, each in value.items():
+            _check_storable(each, *key, name)
+    elif not (math.isfinite(value) if isinstance(value, float) else isinstance(value, _SCALAR)):
+        raise AgendaSimError(
+            f"{value!r:.80} cannot be recorded; give a finite number, text, or a list or table of "
+            "them, and name code as file.py:name",
+            key,
+        )
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(value)).hexdigest()
+
+
+def versions() -> dict[str, str]:
+    names = [*_LIBRARIES, *(name for name in _EXTRAS if name in sys.modules)]
+    return {name: version(name) for name in names} | {"python": platform.python_version()}

@@ -1,0 +1,128 @@
+"""One run of a scenario."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext, suppress
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from ..engine.agenda import Policy, follow
+from ..engine.events import Event, Listener, encode
+from ..engine.session import Callback, Session
+from ..errors import AgendaSimError, under
+from ..learning.learner import Learner
+from ..scenario.policy_catalog import builtin_name, find_policy
+from ..scenario.scenario import Scenario, ScenarioLike, load_scenario
+from .recording.recorder import Recorder
+from .result import Result
+from .user_learner import LearnerLike, learner_from
+
+
+class Run:
+    """A run that is ready to `play`. Its `result` grows as it does."""
+
+    policy: Policy
+    result: Result
+    session: Session
+    own_learner: bool
+    """Whether the learner was given in Python, and not by the scenario."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        policy: Policy | str | None = None,
+        seed: int | None = None,
+        learner: LearnerLike | None = None,
+        listeners: Sequence[Listener] = (),
+        callbacks: Sequence[Callback] = (),
+    ) -> None:
+        seed = scenario.file.seed if seed is None else seed
+        if not (isinstance(seed, Integral) and 0 <= int(seed) < 2**63):
+            raise AgendaSimError(f"seed should be a whole number from 0 up, found {seed!r}")
+        self.policy, name = resolve_policy(scenario, policy)
+        scenario = scenario.for_policy(policy)
+        self.result = Result(scenario, int(seed), name)
+        agent = new_learner(scenario, int(seed), learner)
+        self.own_learner = learner is not None
+        self.writers: list[Callable[[bytes], None]] = []
+        """Each takes every event as a line of JSON."""
+        self.session = self._session(
+            scenario.plan, agent, int(seed), [self._add, *listeners], callbacks
+        )
+        self.result.learner, self.result.seconds = agent, self.session.seconds
+
+    def play(self, out: str | os.PathLike[str] | None = None) -> Result:
+        """Run to the end. With `out`, keep a recording in that new folder."""
+        with nullcontext() if out is None else Recorder.start(self, Path(out).expanduser()):
+            self._follow()
+        return self.result
+
+    def _follow(self) -> None:
+        try:
+            follow(self.policy, self.session)
+        except AgendaSimError as error:
+            if error.key:  # a setting that proved wrong only in training
+                raise self.result.scenario.origin.place(error) from None
+            raise
+
+    def _session(self, *parts: Any) -> Session:
+        return Session(*parts)
+
+    def _add(self, event: Event) -> None:
+        line = encode(event)
+        self.result.add(event, line)
+        for write in self.writers:
+            write(line)
+
+
+def new_learner(scenario: Scenario, seed: int, given: LearnerLike | None) -> Learner:
+    domain = scenario.domain
+    with scenario.origin.blamed():
+        return learner_from(given, domain, scenario.file.learner, seed)
+
+
+def resolve_policy(scenario: Scenario, policy: Policy | str | None) -> tuple[Policy, str]:
+    """The function and its name. A path starts beside the scenario only if that gives it."""
+    if policy is None:
+        name = scenario.file.agenda.policy
+        with scenario.origin.blamed(), under("agenda", "policy"):
+            if not builtin_name(name):
+                scenario.origin.require_trust(f"the policy {name!r}")
+            return find_policy(name, scenario.origin.folder), builtin_name(name) or name
+    if isinstance(policy, str):
+        return find_policy(policy, Path()), builtin_name(policy) or policy
+    return policy, getattr(policy, "__name__", type(policy).__name__)
+
+
+class _Ready(BaseException):
+    """The first step is about to be taken."""
+
+
+def check(scenario: Scenario, policy: str | None = None) -> Result:
+    """Raise for any mistake that a run would meet before its first step, and give its start."""
+
+    def stop(_: Session) -> None:
+        raise _Ready
+
+    trial = Run(scenario, policy, callbacks=[stop])
+    if builtin_name(trial.result.policy):  # a user's own is only loaded
+        with suppress(_Ready), scenario.origin.blamed():
+            trial.play()
+    return trial.result
+
+
+def run(
+    scenario: ScenarioLike,
+    policy: Policy | str | None = None,
+    seed: int | None = None,
+    *,
+    overrides: Mapping[str, Any] | None = None,
+    learner: LearnerLike | None = None,
+    out: str | os.PathLike[str] | None = None,
+) -> Result:
+    """Run a scenario headless, and with `out`, record it in that new folder.
+
+    `overrides` sets dotted keys, such as {"learner.alpha": 0.5}.
+    """
+    return Run(load_scenario(scenario, overrides), policy, seed, learner).play(out)

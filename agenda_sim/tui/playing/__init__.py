@@ -1,0 +1,1 @@
+"""Runs and recordings, played in threads of their own for the screen."""
