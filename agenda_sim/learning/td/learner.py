@@ -47,7 +47,7 @@ class TDLearner:
         self._evaluation_rng = new_stream(seed, "evaluation")
         self._episodes = np.zeros(1, loop.EPISODE)
         self._episode = self._episodes[0]
-        self._episode["dice"] = new_stream(seed, "learner")[0]
+        self._episode["random_bits"] = new_stream(seed, "learner")[0]
         self._task: Task | None = None
         self._left: dict[Task, tuple[Knowledge, float]] = {}
         """What it knew on leaving each task, and its ε there."""

@@ -29,7 +29,7 @@ EPISODE = np.dtype(
         ("next_action", "i8"),
         ("live_traces", "i8"),
         ("epsilon", "f8"),
-        ("dice", "u8"),
+        ("random_bits", "u8"),
     ]
 )
 
