@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .coach.coach import Coach as Coach
     from .engine.agenda import Agenda as Agenda
     from .engine.events import Bout as Bout
+    from .engine.needs import needs as needs
     from .errors import AgendaSimError as AgendaSimError
     from .errors import ImpossibleTask as ImpossibleTask
     from .learning.catalog import deep_learner as deep_learner
@@ -57,6 +58,7 @@ _HOMES = {
     "deep_learner": "learning.catalog",
     "load": "runs.recording.reader",
     "load_scenario": "scenario.scenario",
+    "needs": "engine.needs",
     "play_greedily": "learning.greedy",
     "resume": "runs.recording.resume",
     "run": "runs.runner",

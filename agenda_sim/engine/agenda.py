@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..errors import AgendaSimError
 from ..graph.curriculum import Curriculum
+from ..graph.growing import GrowingGraph
 from ..graph.potential import potential
 from ..learning.tally import Stop
 from ..tasks.streams import derive_seed
@@ -96,7 +97,7 @@ class Agenda:
 
     def neighbours(self, task: Task | str | None = None, reach: int = 1) -> list[Task]:
         """The other tasks at most `reach` edges from `task`, or from here."""
-        return self._graph.neighbours(self.task(task or self.position), reach)
+        return GrowingGraph(self._graph).neighbours(self.task(task or self.position), reach)
 
     def potential(self, source: Task | str, destination: Task | str | None = None) -> float:
         """Transfer potential (Eq. 6) for `destination`, or for the target."""

@@ -7,8 +7,13 @@ from collections.abc import Callable
 
 import msgspec
 
+from ..learning.tally import TaskFigures
+from ..tasks.task import TARGET, Feature, Task
 
-class _Event(msgspec.Struct, frozen=True, gc=False, tag_field="event", tag=str.lower):
+
+class _Event(
+    msgspec.Struct, frozen=True, gc=False, omit_defaults=True, tag_field="event", tag=str.lower
+):
     step: int
 
 
@@ -19,13 +24,37 @@ class Explained(_Event, frozen=True):
     values: dict[str, float]
 
 
+class Added(_Event, frozen=True):
+    """The policy adds a task to the graph. The other fields are those of `Task`."""
+
+    task: str
+    descriptor: dict[str, Feature | bool]
+    factors: tuple[float, ...] | None
+    flags: tuple[bool, ...]
+    map: str | None = None
+    layout_seed: int = 0
+    fresh: bool = False
+
+    @classmethod
+    def of(cls, step: int, task: Task) -> "Added":
+        factors = task.factors and tuple(map(float, task.factors))
+        level = task.map, task.layout_seed, task.fresh
+        return cls(
+            step, task.name, dict(task.descriptor), factors, tuple(map(bool, task.flags)), *level
+        )
+
+    def to_task(self) -> Task:
+        described = self.task, self.descriptor, self.factors, self.flags
+        return Task(*described, self.map, self.layout_seed, fresh=self.fresh)
+
+
 class Moved(_Event, frozen=True):
     """The walk goes on through `route`, which ends at `task`. The first is its start."""
 
     task: str
     route: list[str]
     cost: float
-    by_user: bool = False
+    by_user: bool
 
 
 class Began(_Event, frozen=True):
@@ -34,6 +63,8 @@ class Began(_Event, frozen=True):
     task: str
     rules: dict[str, int | float]
     sources: list[str] | None
+    mix: dict[str, float] | None = None
+    """The weight of each task, if every episode draws its own."""
 
 
 class Bout(_Event, frozen=True):
@@ -51,7 +82,16 @@ class Bout(_Event, frozen=True):
     """The mean absolute TD error of a step."""
     returns: list[float]
     """Those of its last 25 episodes."""
-    by_user: bool = False
+    by_user: bool
+    tasks: dict[str, TaskFigures] = {}
+    """The figures of each task, if the bout had a mix or played any task but `task`."""
+
+    @property
+    def by_task(self) -> dict[str, TaskFigures]:
+        """The figures of each task played, for any bout."""
+        earned, error = (self.mean_return or 0.0) * self.episodes, self.td_error * self.steps
+        own = TaskFigures(self.steps, self.episodes, self.successes, earned, error)
+        return self.tasks or {self.task: own}
 
     @property
     def success_rate(self) -> float:
@@ -76,27 +116,60 @@ class Point(_Event, frozen=True):
 
 
 class Checked(_Event, frozen=True):
-    """A point of the target's curve: a free evaluation, which no policy sees."""
+    """A point of a target's curve: a free evaluation, which no policy sees."""
 
     target_steps: int
+    """The steps of training on the targets so far."""
+    mean_return: float
+    success_rate: float
+    task: str = TARGET
+
+
+class Arrived(_Event, frozen=True):
+    """A free evaluation of a target just before it is first trained on: the jump start."""
+
+    task: str
+    mean_return: float
+    success_rate: float
+
+
+class Tested(_Event, frozen=True):
+    """A point of a test's curve. Tests change nothing in a run, so its digest leaves these out."""
+
+    test: str
     mean_return: float
     success_rate: float
 
 
 class Intervened(_Event, frozen=True):
-    """A user changed a key of `[agenda]`, or as `wheel`, chose a task or handed back (None)."""
+    """A user changed a key of `[agenda]`, or as `MANUAL_TASK`, a task (None hands back)."""
 
     setting: str
     value: int | float | str | None
 
 
 class Ended(_Event, frozen=True):
+    """The run is over."""
+
     why: str
     """threshold, budget, or policy if that returned first."""
     reached: bool | None
 
 
-Event = Explained | Moved | Began | Bout | Evaluated | Point | Checked | Intervened | Ended
+Event = (
+    Explained
+    | Added
+    | Moved
+    | Began
+    | Bout
+    | Evaluated
+    | Point
+    | Checked
+    | Arrived
+    | Tested
+    | Intervened
+    | Ended
+)
 Listener = Callable[[Event], None]
 
 encode: Callable[[Event], bytes] = msgspec.json.Encoder().encode

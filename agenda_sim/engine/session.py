@@ -3,7 +3,7 @@
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..errors import AgendaSimError
@@ -15,6 +15,7 @@ from ..tasks.streams import derive_seed
 from ..tasks.task import Task
 from . import events
 from .curves import Schedule, next_point
+from .evaluator import Test
 from .settings import AgendaSettings, EvaluationSettings, SourceSettings, Threshold
 
 MANUAL_TASK = "wheel"
@@ -35,7 +36,13 @@ class Plan:
     agenda: AgendaSettings
     sources: SourceSettings
     evaluation: EvaluationSettings
-    threshold: Threshold | None
+    thresholds: Mapping[str, Threshold]
+    """By the name of each target. Empty if the run has no threshold."""
+    tests: Sequence[Test] = ()
+
+    @property
+    def threshold(self) -> Threshold | None:
+        return self.thresholds.get(self.graph.target.name)
 
 
 class Session:

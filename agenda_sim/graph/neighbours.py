@@ -8,27 +8,55 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..jit.compiling import call, compiled
-from ..tasks.task import Task
+from ..tasks.space import Range, TaskSpace
+from ..tasks.task import Feature, Task
 
 _ROUNDING = 1e-12
 
 
-class Space(NamedTuple):
-    """Descriptors as points, with each feature scaled to its range."""
+class Scale:
+    """A way to turn descriptors into points, with each feature scaled to its range.
+
+    Categories become whole numbers, so any two are at least 1 apart. Ranges are those of `tasks`
+    and of the declared `space`, so distances stay the same when tasks are added.
+    """
+
+    def __init__(self, tasks: Sequence[Task], space: TaskSpace) -> None:
+        self._features = list(tasks[0].descriptor)
+        self._categories: dict[str, dict[str, int]] = {}
+        self._ranges: dict[str, tuple[float, float]] = {}
+        for feature in self._features:
+            values = [task.descriptor[feature] for task in tasks]
+            if isinstance(axis := space.axes.get(feature), Range):
+                values += [axis.low, axis.high]
+            if any(isinstance(value, str) for value in values):
+                names = sorted(set(map(str, values)))
+                self._categories[feature] = {name: i for i, name in enumerate(names)}
+            else:
+                low, high = min(map(float, values)), max(map(float, values))
+                self._ranges[feature] = low, (high - low) or max(1.0, abs(low))
+
+    def point(self, task: Task) -> list[float]:
+        return [self._scaled(each, task.descriptor[each]) for each in self._features] or [0.0]
+
+    def _scaled(self, feature: str, value: Feature) -> float:
+        if feature in self._categories:
+            return self._categories[feature].get(str(value), -1)
+        low, span = self._ranges[feature]
+        return -1.0 if isinstance(value, str) else (value - low) / span
+
+
+class Points(NamedTuple):
+    """The descriptors of some tasks, scaled."""
 
     points: NDArray[np.float64]
-    """A column a task. Categories are whole numbers, so any two are at least 1 apart."""
+    """A column for each task, and a row for each feature that varies."""
 
     @classmethod
-    def of(cls, tasks: Sequence[Task]) -> "Space":
-        rows = [np.zeros(len(tasks))]
-        for feature in tasks[0].descriptor:
-            values = [task.descriptor[feature] for task in tasks]
-            if any(isinstance(value, str) for value in values):
-                rows.append(np.unique(list(map(str, values)), return_inverse=True)[1].astype(float))
-            elif span := np.ptp(amounts := np.array(values, dtype=float)):
-                rows.append((amounts - amounts.min()) / span)
-        return cls(np.array(rows[1:] or rows))
+    def of(cls, tasks: Sequence[Task], scale: Scale) -> "Points":
+        rows = np.array([scale.point(task) for task in tasks], dtype=float).T
+        varying = np.ptp(rows, axis=1) > 0
+        return cls(np.ascontiguousarray(rows[varying] if varying.any() else rows[:1]))
 
     def distances(self, pairs: NDArray[np.int64]) -> NDArray[np.float64]:
         """Euclidean distance, in which no feature counts for more than 1."""
@@ -36,7 +64,7 @@ class Space(NamedTuple):
         return np.linalg.norm(np.minimum(gaps, 1), axis=0)
 
 
-def near_pairs(space: Space) -> list[tuple[int, int]]:
+def near_pairs(space: Points) -> list[tuple[int, int]]:
     """Join each task to the nearest in every direction: the monotonic relative neighbourhood graph.
 
     It holds a minimum spanning tree, so it is connected; on a full pool it is exactly the lattice.

@@ -1,7 +1,7 @@
 """The task graph: tasks, the edges between near ones, and the curriculum over them."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,10 +12,11 @@ from pydantic import Field
 
 from ..errors import AgendaSimError, match_name, under
 from ..settings import Settings
+from ..tasks.space import TaskSpace
 from ..tasks.task import Task
 from .curriculum import Curriculum, hand_made
 from .generator import generate
-from .neighbours import Space, near_pairs
+from .neighbours import Points, Scale, near_pairs
 
 _ORIGINS_KEPT = 256
 
@@ -30,15 +31,27 @@ class CurriculumSettings(Settings):
 
 
 class TaskGraph:
-    """Each part is built when first asked for, and then shared by every run of a scenario."""
+    """The tasks that a scenario gives, and the edges between them.
 
-    def __init__(self, pool: Sequence[Task], target: Task, settings: CurriculumSettings) -> None:
+    Each part is built when first asked for, and then shared by every run of the scenario.
+    """
+
+    def __init__(
+        self,
+        pool: Sequence[Task],
+        targets: Sequence[Task],
+        settings: CurriculumSettings,
+        space: TaskSpace | None = None,
+    ) -> None:
         self.pool = tuple(pool)
-        self.target = target
-        self.tasks = (*pool, target)
+        """The sources. Those of an open space are a sample of it."""
+        self.targets = tuple(targets)
+        self.target = targets[0]
+        self.tasks = (*pool, *reversed(targets))
         self.settings = settings
+        self.space = space or TaskSpace()
         self.index = {task: i for i, task in enumerate(self.tasks)}
-        self._named = {task.name: task for task in self.tasks}
+        self.named = {task.name: task for task in self.tasks}
         self._paths_from = functools.lru_cache(_ORIGINS_KEPT)(self._shortest_paths)
 
     def task(self, task: Task | str) -> Task:
@@ -46,7 +59,24 @@ class TaskGraph:
         name = task.name if isinstance(task, Task) else task
         if not isinstance(name, str):
             raise AgendaSimError(f"expected a task or its name, found {task!r:.80}")
-        return self._named.get(name) or self._named[match_name("task", name, self._named)]
+        found = self.named.get(name) or self.named[match_name("task", name, self.named)]
+        return found.standing_for(task)
+
+    def is_target(self, task: Task) -> bool:
+        return task in self.targets
+
+    @cached_property
+    def by_identity(self) -> dict[Hashable, Task]:
+        return {task.identity: task for task in self.tasks}
+
+    @cached_property
+    def scale(self) -> Scale:
+        return Scale(self.tasks, self.space)
+
+    @property
+    def shown_curriculum(self) -> Curriculum:
+        """The curriculum, or an empty one where there can be none."""
+        return self.curriculum if self.has_curriculum else Curriculum(self.target, [])
 
     @property
     def has_curriculum(self) -> bool:
@@ -67,8 +97,8 @@ class TaskGraph:
         """Its nodes are tasks, and an edge's `weight` is the distance between their descriptors."""
         graph: nx.Graph = nx.Graph()
         graph.add_nodes_from(self.tasks)
-        if self.pool:
-            space = Space.of(self.tasks)
+        if len(self.tasks) > 1:
+            space = Points.of(self.tasks, self.scale)
             pairs = near_pairs(space)
             if self.has_curriculum:
                 pairs += [(self.index[a], self.index[b]) for a, b in self.curriculum.dag.edges]
@@ -79,11 +109,9 @@ class TaskGraph:
             )
         return graph
 
-    def neighbours(self, task: Task, reach: int = 1) -> list[Task]:
-        """The other tasks at most `reach` edges away."""
-        if reach == 1:
-            return list(self.graph.adj[task])
-        return list(nx.single_source_shortest_path_length(self.graph, task, reach))[1:]
+    def neighbours(self, task: Task) -> list[Task]:
+        """The tasks one edge away."""
+        return list(self.graph.adj[task])
 
     def distances(self, origin: Task) -> NDArray[np.float64]:
         """The length of the shortest route to each of `tasks`."""

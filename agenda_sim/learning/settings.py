@@ -38,6 +38,11 @@ class LearnerSettings(Settings):
     transfer: Literal["sum", "mean", "optimistic"] = "sum"
     """Whether sources' values are summed (Eq. 4) or averaged. `optimistic` averages them, and
     lowers a table's initial value to that of each won source's start."""
+    advice: Literal["auto", "always", "never"] = "auto"
+    """Whether it keeps a copy of what it knows on leaving each task, for `train(sources=…)`.
+    With "auto" it does so until the copies grow large."""
+    greedy: bool = False
+    """Whether even an actor-critic is judged on its likeliest actions, and not by sampling."""
     options: dict[str, Any] = {}
     """Keywords for a deep algorithm, or for a user's own learner."""
 

@@ -3,6 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -46,6 +47,39 @@ class Stop(NamedTuple):
     """So many episodes in a row won, and changed no greedy action."""
     share: float | None = None
     """An episode earned this share of the task's maximum return."""
+
+
+class TaskFigures(msgspec.Struct, frozen=True, gc=False, array_like=True):
+    """What a bout did on one task."""
+
+    steps: int = 0
+    episodes: int = 0
+    successes: int = 0
+    total_return: float = 0.0
+    total_td_error: float = 0.0
+
+    @property
+    def success_rate(self) -> float:
+        return self.successes / self.episodes if self.episodes else 0.0
+
+    @property
+    def mean_return(self) -> float | None:
+        """None if no episode finished."""
+        return self.total_return / self.episodes if self.episodes else None
+
+    @property
+    def td_error(self) -> float:
+        """The mean absolute TD error of a step."""
+        return self.total_td_error / self.steps if self.steps else 0.0
+
+    def __add__(self, other: "TaskFigures") -> "TaskFigures":
+        return TaskFigures(
+            self.steps + other.steps,
+            self.episodes + other.episodes,
+            self.successes + other.successes,
+            self.total_return + other.total_return,
+            self.total_td_error + other.total_td_error,
+        )
 
 
 class Tally:

@@ -48,7 +48,7 @@ class Scenario:
             self.file = ScenarioFile.parse(table)
             target, pool, skipped = resolved.tasks if resolved else self._resolve(table)
             self.skipped: list[Skipped] = skipped
-            self.graph = TaskGraph(pool, target, self.file.curriculum)
+            self.graph = TaskGraph(pool, [target], self.file.curriculum)
             self._check_names()
             self.threshold = resolved.threshold if resolved else self._threshold()
 
@@ -68,9 +68,8 @@ class Scenario:
     @cached_property
     def plan(self) -> Plan:
         file = self.file
-        return Plan(
-            self.domain, self.graph, file.agenda, file.sources, file.evaluation, self.threshold
-        )
+        thresholds = {self.target.name: self.threshold} if self.threshold else {}
+        return Plan(self.domain, self.graph, file.agenda, file.sources, file.evaluation, thresholds)
 
     @property
     def target(self) -> Task:

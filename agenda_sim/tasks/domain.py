@@ -12,10 +12,11 @@ from pydantic import Field
 from ..errors import AgendaSimError
 from ..settings import Settings
 from .game import Game
-from .task import Descriptor, Task
+from .task import FRESH, Descriptor, Task
 
 if TYPE_CHECKING:
     import gymnasium
+    import numpy as np
 
 GAMES_KEPT = 256
 
@@ -40,6 +41,8 @@ class Domain(ABC):
     """The keys of a scenario's `[game]` table."""
     defaults: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """Tables that a scenario's own are laid over."""
+    derived_settings: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    """Tables that suit the sources from `simplify`, for a policy that asks for those."""
     self_contained: ClassVar[bool] = False
     """Whether no setting or feature can name a file or code, so that any recording may use it."""
     restorable: ClassVar[bool] = True
@@ -88,6 +91,19 @@ class Domain(ABC):
     def simplify(self, target: Task) -> Iterable[Task]:
         """Source tasks cut from `target`, easiest first, and in rising order of `states`."""
         return ()
+
+    def edit(self, task: Task, rng: "np.random.Generator") -> str | None:
+        """The map of `task` after a small random change, or None if levels cannot be edited."""
+        return None
+
+    def has_chance(self, task: Task) -> bool:
+        """Whether the same actions can have different results in two episodes of `task`."""
+        return True
+
+    def features_of(self, task: Task) -> dict[str, Any]:
+        """The table of features from which `Domain.task` makes `task`, or a task like its map."""
+        table = {"layout_seed": FRESH if task.fresh else task.layout_seed, **task.descriptor}
+        return {key: value for key, value in table.items() if key in self.features.model_fields}
 
     def make_env(self, task: Task, render_mode: str | None = None) -> "gymnasium.Env[Any, Any]":
         from .environment import GameEnv  # Gymnasium is slow to import

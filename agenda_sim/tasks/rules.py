@@ -14,14 +14,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit.compiling import generic
+from ..jit.compiling import compiled, generic
 from .streams import Stream
 
 State = NDArray[np.int64]
 Vector = NDArray[np.float64]
 
-# How a step ends. TRUNCATED is truncation: the learner still bootstraps from the last state.
-GOING, WON, LOST, TRUNCATED = range(4)
+# How a step ends. After a truncation, won or not, a learner bootstraps from the last state.
+GOING, WON, LOST, TRUNCATED, WON_TRUNCATED = range(5)
+
+
+@compiled
+def is_win(outcome: int) -> bool:
+    """Whether an episode that ended so was won."""
+    return outcome == WON or outcome == WON_TRUNCATED
+
+
+@compiled
+def is_terminal(outcome: int) -> bool:
+    """Whether no more reward could follow a step with this outcome."""
+    return outcome == WON or outcome == LOST
 
 
 @generic

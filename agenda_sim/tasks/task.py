@@ -1,13 +1,18 @@
 """A task and its descriptor."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from ..errors import AgendaSimError
 
 Feature = int | float | str
 Descriptor = Mapping[str, Feature]
 
 TARGET = "target"
+FRESH = "fresh"
+"""The `layout_seed` that gives a new layout in each episode."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +30,31 @@ class Task:
     layout_seed: int = field(default=0, repr=False)
     derived: bool = field(default=False, repr=False)
     """Whether the domain cut it from the target."""
+    fresh: bool = field(default=False, repr=False)
+    """Whether each episode has a new layout. Then `layout_seed` means nothing."""
+    held_out: bool = field(default=False, repr=False)
+    """Whether its fresh layouts are those of evaluation, which training never sees."""
 
     @property
     def states(self) -> float:
         """The estimated size of the state space, |S| in Eq. 6. It is 1 where nothing is known."""
         return math.prod(self.factors or ())
+
+    @property
+    def identity(self) -> Hashable:
+        """What two tasks share if they differ only in name."""
+        return self.map or (*self.descriptor.values(), FRESH if self.fresh else self.layout_seed)
+
+    @cached_property
+    def for_evaluation(self) -> "Task":
+        """The task that an evaluation plays: this one, on held-out layouts if they are fresh."""
+        return replace(self, held_out=True) if self.fresh else self
+
+    def standing_for(self, given: "Task | str") -> "Task":
+        """This task, unless `given` is a different task of the same name."""
+        if given is not self and isinstance(given, Task) and given.identity != self.identity:
+            raise AgendaSimError(
+                f"this task is named {given.name!r}, but differs from the graph's task of that "
+                "name; make a new task with agenda.add_task"
+            )
+        return self

@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given
 from pools import pools, task
 
+from agenda_sim.graph.growing import GrowingGraph
 from agenda_sim.graph.task_graph import CurriculumSettings, TaskGraph
 from agenda_sim.tasks.task import Task
 
 
 def graph_of(tasks, **settings):
-    return TaskGraph(tasks[:-1], tasks[-1], CurriculumSettings.parse(settings))
+    return TaskGraph(tasks[:-1], tasks[-1:], CurriculumSettings.parse(settings))
 
 
 @given(pools())
@@ -52,7 +53,7 @@ def test_any_two_categories_are_equally_far_apart():
 
 def test_reach_widens_the_neighbourhood():
     line = [task(f"t{i}", i) for i in range(6)]
-    graph = graph_of(line, edges=[])
+    graph = GrowingGraph(graph_of(line, edges=[]))
     assert set(graph.neighbours(line[1])) == {line[0], line[2]}
     assert set(graph.neighbours(line[1], reach=2)) == {line[0], line[2], line[3]}
 
@@ -60,3 +61,30 @@ def test_reach_widens_the_neighbourhood():
 def test_a_task_may_have_many_neighbours():
     graph = graph_of([Task(f"kind-{i}", {"kind": f"kind-{i}"}) for i in range(20)]).graph
     assert nx.is_isomorphic(graph, nx.complete_graph(20))
+
+
+@given(pools())
+def test_routes_stay_shortest_walks_as_tasks_are_added(tasks):
+    *added, target = tasks
+    graph = GrowingGraph(graph_of([*added[:2], target]))
+    before = graph.distances(target)[:-1].tolist()
+    edges = graph.fixed.graph.copy()
+    for each in added[2:]:
+        graph.add(each)
+        parent, length = graph.parent(each)
+        edges.add_edge(each, parent, weight=length)
+    assert graph.distances(target)[: len(before)].tolist() == before
+    for origin, destination in itertools.permutations(graph.tasks[-6:], 2):
+        route, length = graph.route(origin, destination)
+        assert route[-1] is destination
+        assert nx.path_weight(edges, [origin, *route], "weight") == pytest.approx(length)
+        assert length == pytest.approx(nx.dijkstra_path_length(edges, origin, destination))
+        assert graph.distances(origin)[graph.tasks.index(destination)] == pytest.approx(length)
+        assert set(graph.neighbours(origin)) == set(edges[origin])
+
+
+def test_a_changed_task_is_not_taken_for_the_original():
+    graph = graph_of([task("a", 1), task("target", 2)])
+    assert graph.task(task("a", 1)) is graph.pool[0]
+    with pytest.raises(ValueError, match="differs from the graph's task"):
+        graph.task(task("a", 3))

@@ -82,9 +82,9 @@ def test_the_story_of_a_long_run_stays_small():
     run_view = RunView()
     for step in range(30_000):
         task = "ab"[step % 2]
-        run_view.add(events.Moved(step, task, [task], 0))
+        run_view.add(events.Moved(step, task, [task], 0, False))
         run_view.add(events.Began(step, task, {}, None))
-        run_view.add(events.Bout(step + 1, task, "steps", 1, 1, 1, 0, 0, [0]))
+        run_view.add(events.Bout(step + 1, task, "steps", 1, 1, 1, 0, 0, [0], False))
     assert len(run_view.decisions) + len(run_view.switches) + len(run_view.tasks["a"].curve) < 5_000
 
 

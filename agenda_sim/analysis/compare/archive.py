@@ -9,7 +9,8 @@ from typing import BinaryIO
 import msgspec
 
 from ...errors import AgendaSimError
-from ...runs.recording.folder import locked, reading, replacing
+from ...files import replacing
+from ...runs.recording.folder import locked, reading
 from ...scenario.scenario import Scenario
 from ..graph_export import GraphData, graph_data
 from .arms import Arm

@@ -1,15 +1,14 @@
 """A recording's folder: its files, and the right to write them."""
 
-import os
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 import msgspec
 
 from ...errors import AgendaSimError
+from ...files import PARTIAL
 from ...scenario.toml_text import printable
 
 HEADER = "recording.json"
@@ -19,7 +18,6 @@ CHECKPOINT = "checkpoint.npz"
 RESULT = "result.json"
 
 _LOCK = ".lock"
-_PARTIAL = ".partial"
 
 
 def damaged(path: Path, cause: object) -> AgendaSimError:
@@ -73,25 +71,12 @@ def claimed(folder: Path) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once all of it is on the disk."""
-    partial = path.with_name(_PARTIAL)
-    partial.unlink(missing_ok=True)
-    try:
-        with partial.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
 def _check_empty(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        names = {path.name for path in folder.iterdir()} - {_LOCK, _PARTIAL}
+        names = {path.name for path in folder.iterdir() if not path.name.endswith(PARTIAL)} - {
+            _LOCK
+        }
     except OSError as error:
         raise AgendaSimError(f"cannot make the folder {folder}: {error.strerror}") from None
     if HEADER in names:

@@ -16,9 +16,10 @@ import msgspec
 
 from ...engine.session import Session
 from ...errors import AgendaSimError
+from ...files import replacing
 from ..result import Result
 from .checkpoint import Checkpoint, Mark, exact_tally, knowledge_of
-from .folder import CHECKPOINT, EVENTS, HEADER, LAYOUTS, RESULT, claimed, replacing
+from .folder import CHECKPOINT, EVENTS, HEADER, LAYOUTS, RESULT, claimed
 from .header import Header, new_header
 from .layouts import layout_of
 

@@ -7,7 +7,8 @@ import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
-from ...graph.neighbours import Space
+from ...graph.neighbours import Points, Scale
+from ...tasks.space import TaskSpace
 from ...tasks.task import Task
 from .canvas import Spot, polyline
 
@@ -24,7 +25,7 @@ _SLANTS = np.array([[1, 0], [0, -1], [0.35, -0.3], [-0.25, -0.2]])
 def shape_of(graph: nx.Graph) -> Shape:
     """The same for the same graph: a winding chain, a lattice, or else a relaxed projection."""
     tasks: list[Task] = list(graph)
-    ranks = np.array([_ranks(row) for row in Space.of(tasks).points]).T
+    ranks = np.array([_ranks(row) for row in Points.of(tasks, Scale(tasks, TaskSpace())).points]).T
     points = ranks @ np.resize(_SLANTS, (ranks.shape[1], 2))
     if len(tasks) > 2 and _is_chain(graph):
         ends = [task for task in tasks if graph.degree(task) == 1]
