@@ -64,22 +64,22 @@ def test_the_layout_is_stable_and_keeps_tasks_apart_on_a_small_screen():
     assert min(math.dist(a, b) for a, b in combinations(spots(), 2)) >= 1
 
 
-def test_the_story_counts_the_steps_that_the_result_does(corridors):
+def test_the_view_counts_the_steps_that_the_result_does(corridors):
     def sampling(agenda):
         for task in agenda.tasks:
             agenda.move(task)
             agenda.train(episodes=3)
             agenda.evaluate(agenda.target)
 
-    run_view = RunView()
+    run_view = RunView(load_scenario(corridors).graph)
     result = Run(load_scenario(corridors), sampling, listeners=[run_view.add]).play()
     assert {n: t.steps for n, t in run_view.tasks.items()} == {
         n: t.steps for n, t in result.tasks.items()
     }
 
 
-def test_the_story_of_a_long_run_stays_small():
-    run_view = RunView()
+def test_the_view_of_a_long_run_stays_small(corridors):
+    run_view = RunView(load_scenario(corridors).graph)
     for step in range(30_000):
         task = "ab"[step % 2]
         run_view.add(events.Moved(step, task, [task], 0, False))

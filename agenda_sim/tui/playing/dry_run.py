@@ -30,7 +30,7 @@ def dry_run(scenario: Scenario, policy: object, seed: int) -> Player:
     def make_run(listeners: Sequence[Listener], callbacks: Sequence[Callback]) -> Run:
         return Run(scenario, stand_in, seed, listeners=listeners, callbacks=[give_up, *callbacks])
 
-    player = Player(make_run)
+    player = Player(scenario.graph, make_run)
     player.allow(NEVER)
     player.start()
     return player

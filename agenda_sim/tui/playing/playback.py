@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 
 from ...engine.events import Event
+from ...graph.task_graph import TaskGraph
 from ...tasks.user_code import describe
 from .run_view import RunView
 
@@ -20,9 +21,9 @@ class Stopped(BaseException):
 class Playback:
     """Feeds a `story` as far as it is allowed, and waits. A subclass says from where."""
 
-    def __init__(self, on_rest: Callable[[], object] = lambda: None) -> None:
+    def __init__(self, graph: TaskGraph, on_rest: Callable[[], object] = lambda: None) -> None:
         """`on_rest` is called on the run's thread each time that it starts to wait."""
-        self.run_view = RunView()
+        self.run_view = RunView(graph)
         self.limit = 0
         """The step to play on to."""
         self.error: str | None = None

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from ...engine.events import Listener
 from ...engine.session import Callback, Session
 from ...errors import AgendaSimError
+from ...graph.task_graph import TaskGraph
 from ...learning.learner import Snapshot, Watchable
 from ...learning.td.learner import TDLearner
 from ...runs.recording.reader import Recording
@@ -21,9 +22,13 @@ class Player(Playback):
     """Only its own thread touches the session, so watching cannot change the run."""
 
     def __init__(
-        self, make_run: RunMaker, on_rest: Callable[[], object] = lambda: None, record: bool = False
+        self,
+        graph: TaskGraph,
+        make_run: RunMaker,
+        on_rest: Callable[[], object] = lambda: None,
+        record: bool = False,
     ) -> None:
-        super().__init__(on_rest)
+        super().__init__(graph, on_rest)
         self.run: Run | None = None
         self.recorder: Recorder | str = "the run has not started, so there is nothing to save"
         """Or why there is none."""
@@ -78,7 +83,7 @@ class Reel(Playback):
     """It needs no game and no learner, so it is quick, and runs nothing that a recording names."""
 
     def __init__(self, recording: Recording, on_rest: Callable[[], object]) -> None:
-        super().__init__(on_rest)
+        super().__init__(recording.scenario.graph, on_rest)
         self._recording, self._steps = recording, 0
 
     @property

@@ -72,10 +72,10 @@ class DashboardScreen(Page):
             self.select(self.here)
 
     def action_heat_map(self) -> None:
-        self.dashboard.toggle_heat_map()
+        self.dashboard.tasks.toggle_heat_map()
 
     def action_colour(self) -> None:
-        self.dashboard.by_steps ^= True
+        self.dashboard.tasks.next_colouring()
         self.redraw()
 
     def action_overlay(self) -> None:

@@ -121,7 +121,9 @@ class LiveScreen(WatchScreen):
 
         self.scratch = self._dry_run = None
         self.pace.length = self.scenario.file.agenda.budget_steps
-        self.playback = self.player = Player(make_run, self.rested, record=True)
+        self.playback = self.player = Player(
+            self.scenario.graph, make_run, self.rested, record=True
+        )
         self.allow(0)
         self.player.start(after)
 

@@ -89,7 +89,7 @@ class RecordedScreen(WatchScreen):
 
     def _rewind(self, step: int, after: Sequence[Playback]) -> None:
         self.playback = Reel(self._recording, self.rested)
-        self.player = Player(partial(Replay, self._recording), self.rested)
+        self.player = Player(self.scenario.graph, partial(Replay, self._recording), self.rested)
         self.allow(step)
         self.playback.start()
         self.player.start(after)

@@ -189,6 +189,7 @@ class WatchScreen(DashboardScreen):
                 return
             scenario, seed, learner = self.source, self.seed, self.learner
             self.scratch = Player(
+                scenario.graph,
                 lambda listeners, callbacks: Run(
                     scenario, "scratch", seed, learner, listeners, callbacks
                 ),
@@ -214,7 +215,9 @@ class WatchScreen(DashboardScreen):
         else:
             speed = short(round(pace.speed(playback.steps)))
             state = f"▶ {speed}/s{'' if pace.chosen else ' auto'}", palette.good
-        budget = short(playback.run_view.new_budget or self.scenario.file.agenda.budget_steps)
+        budget = short(
+            playback.run_view.settings.get("budget_steps") or self.scenario.file.agenda.budget_steps
+        )
         return [
             state,
             (f"  step {playback.steps:,}", palette.text),

@@ -5,7 +5,7 @@ import math
 from ...engine.settings import Threshold
 from ...scenario.scenario import Scenario
 from ..playing.playback import Playback
-from ..playing.run_view import RunView, TaskStory
+from ..playing.run_view import RunView, TaskView
 from ..widgets.canvas import Span
 from .palette import Palette
 from .wording import counted, short
@@ -46,7 +46,8 @@ def headline(
 
 
 def _distance(goal: Threshold, run_view: RunView) -> str:
-    last = run_view.checks[-1] if run_view.checks else None
+    checks = run_view.checks.get(run_view.graph.target.name)
+    last = checks[-1] if checks else None
     if goal.mean_return is not None:
         score = f"scores {short(last.mean_return)}, " if last else ""
         return f"{score}needs {short(goal.mean_return)}"
@@ -54,7 +55,7 @@ def _distance(goal: Threshold, run_view: RunView) -> str:
     return f"{score}needs {goal.success_rate:.0%} won"
 
 
-def _trend(task: TaskStory | None, palette: Palette) -> list[Span]:
+def _trend(task: TaskView | None, palette: Palette) -> list[Span]:
     if task is None or task.latest is None:
         return []
     spans = [(f"{_GAP}return ", palette.muted), (short(task.latest), f"bold {palette.text}")]

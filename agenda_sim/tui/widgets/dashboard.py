@@ -10,10 +10,8 @@ from ..playing.run_view import RunView
 from ..text.wording import short
 from .board import OVERLAYS, Board
 from .chart import Chart, Plot, Series
-from .graph_view import GraphView, Marks
-from .heat_map import HeatMap
 from .inspector import Inspector
-from .shading import Shading
+from .task_panel import TaskPanel
 from .why import WhyLog
 
 ZOOMS = ("tasks", "episode", "curves", "why")
@@ -25,15 +23,14 @@ class Dashboard(Container):
         self.scenario = scenario
         self.selected: Task | None = None
         self.zoomed: str | None = None
-        self.by_steps = False
-        self.graph, self.heat_map = GraphView(), HeatMap(scenario.graph)
+        self.tasks = TaskPanel(scenario.graph, "tasks")
         self.board, self.inspector = Board("board"), Inspector()
         self.training, self.target, self.why = Chart("training"), Chart("target"), WhyLog("why")
 
     def compose(self) -> ComposeResult:
         self.training.entitle("Return in training")
         with Horizontal(id="top"):
-            yield Container(self.graph, self.heat_map, id="tasks")
+            yield self.tasks
             yield Container(self.board, self.inspector, id="episode")
         with Container(id="bottom"):
             yield Horizontal(self.training, self.target, id="curves")
@@ -52,10 +49,7 @@ class Dashboard(Container):
             self.board.show(sight, f"episode: step {sight.episode_steps:,}, return {earned}")
 
     def show_progress(self, run_view: RunView, scratch: RunView | None, now: int) -> None:
-        trail = [self.scenario.graph.task(name) for name in list(run_view.trail)]
-        marks = Marks(trail, self.selected, self._shading(run_view, now))
-        self.graph.show(self.scenario.graph, marks)
-        self.heat_map.show(marks)
+        self.tasks.show(run_view, now, self.selected)
         if self.selected:
             self.inspector.show(self.scenario, run_view, self.selected, now)
         self.why.show(list(run_view.decisions))
@@ -65,23 +59,11 @@ class Dashboard(Container):
         self.selected = task
         self.set_class(task is not None, "-inspecting")
 
-    def toggle_heat_map(self) -> None:
-        self.toggle_class("-heat-map")
-
     def zoom(self, panel: str | None) -> None:
         """Give one of `ZOOMS` the whole screen, or share it out again."""
         self.zoomed = panel
         for name in ZOOMS:
             self.set_class(name == panel, f"-{name}")
-
-    def _shading(self, run_view: RunView, now: int) -> Shading:
-        tasks = run_view.tasks.copy()
-        if self.by_steps:
-            spent = {
-                name: run_view.steps_on(name, now) for name in [*tasks, *list(run_view.trail)[-1:]]
-            }
-            return Shading("steps", {name: steps for name, steps in spent.items() if steps})
-        return Shading("return", {n: t.latest for n, t in tasks.items() if t.latest is not None})
 
     def _show_curves(self, run_view: RunView, scratch: RunView | None, now: int) -> None:
         palette = self.training.palette
@@ -92,7 +74,10 @@ class Dashboard(Container):
         by_wins = level is None and success_rate is not None
 
         def curve(of: RunView) -> list[tuple[int, float]]:
-            return [(c.step, c.success_rate if by_wins else c.mean_return) for c in list(of.checks)]
+            return [
+                (c.step, c.success_rate if by_wins else c.mean_return)
+                for c in list(of.checks[of.graph.target.name])
+            ]
 
         series = [Series("● agenda", palette.target, curve(run_view))]
         if scratch:

@@ -8,7 +8,7 @@ from ...errors import AgendaSimError
 from ...learning.learner import Snapshot
 from ...scenario.scenario import Scenario
 from ...tasks.task import Task
-from ..playing.run_view import RunView, TaskStory
+from ..playing.run_view import RunView, TaskView
 from ..text.wording import short
 from .board import Board
 from .canvas import Canvas, Drawing, clipped
@@ -56,7 +56,7 @@ class Inspector(Vertical):
         if task is not self._task_shown:
             self._task_shown, self.border_title = task, Content(f"Task · {task.name}")
             preview(self.query_one(Board), scenario, task)
-        known, steps = run_view.tasks.get(task.name, TaskStory()), run_view.steps_on(task.name, now)
+        known, steps = run_view.tasks.get(task.name, TaskView()), run_view.steps_on(task.name, now)
         facts = [(name, str(value)) for name, value in task.descriptor.items()]
         facts += [("states", short(task.states))] * bool(task.factors)
         facts += [("steps", short(steps)), ("bouts", short(known.bouts))]
