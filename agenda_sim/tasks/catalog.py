@@ -12,5 +12,10 @@ def _installed() -> EntryPoints:
     return entry_points(group="agenda_sim.domains")
 
 
+def domain_names() -> list[str]:
+    """The names of the installed domains."""
+    return sorted(_installed().names)
+
+
 def find_domain(name: str) -> type[Domain]:
-    return _installed()[match_name("domain", name, sorted(_installed().names))].load()
+    return _installed()[match_name("domain", name, domain_names())].load()

@@ -12,6 +12,7 @@ from pydantic import Field
 from ..errors import AgendaSimError
 from ..settings import Settings
 from .game import Game
+from .level_kit import LevelKit
 from .task import FRESH, Descriptor, Task
 
 if TYPE_CHECKING:
@@ -47,6 +48,8 @@ class Domain(ABC):
     """Whether no setting or feature can name a file or code, so that any recording may use it."""
     restorable: ClassVar[bool] = True
     """Whether a state holds all of play, so that a checkpoint can carry on in mid-episode."""
+    level_kit: ClassVar[LevelKit | None] = None
+    """The brushes and the blank level with which the level editor draws this domain's maps."""
 
     def __init__(self, settings: Mapping[str, Any] | None = None, folder: Path = Path()) -> None:
         self.settings: Any = self.options.parse(settings or {})

@@ -45,7 +45,7 @@ class _Search(NamedTuple):
 
 def optimal_return(game: Game, win_reward: float) -> float:
     """The best undiscounted return within the step cap."""
-    solution = _solve(game, win_reward, MAX_STATES, linger=False)
+    solution = solve(game, win_reward)
     if solution.finished and solution.best_return < -game.step_cap:
         # Running out the clock might pay better than any ending does.
         solution = _solve(game, win_reward, MAX_STATES, linger=True)
@@ -55,6 +55,11 @@ def optimal_return(game: Game, win_reward: float) -> float:
             'give a number, not "optimal"'
         )
     return solution.best_return
+
+
+def solve(game: Game, win_reward: float) -> Solution:
+    """The result of the fullest search that the solver makes."""
+    return _solve(game, win_reward, MAX_STATES, linger=False)
 
 
 def proves_unwinnable(game: Game, win_reward: float) -> bool:

@@ -15,7 +15,7 @@ from textual.widgets import Static
 from ..errors import AgendaSimError
 from ..tasks.user_code import describe
 from .loading import in_background
-from .screens.dialogs import Notice
+from .screens.dialogs import Confirmation, Notice
 from .screens.page import Page
 from .text.palette import THEMES
 
@@ -50,6 +50,14 @@ class AgendaApp(App[None]):
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         return screen.commands() if isinstance(screen, Page) else ()
+
+    async def action_quit(self) -> None:
+        """Quit, but ask first if any open screen has unsaved work."""
+        losses = [page.unsaved for page in self.screen_stack if isinstance(page, Page)]
+        if not any(losses):
+            self.exit()
+        elif not isinstance(self.screen, Confirmation):
+            self.push_screen(Confirmation("Quit without saving?", max(losses), self.exit))
 
     def action_toggle_theme(self) -> None:
         self.theme = THEMES[self.current_theme.dark].name

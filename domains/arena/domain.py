@@ -11,6 +11,7 @@ from agenda_sim.tasks.task import Descriptor, Task
 
 from . import layout
 from .game import Arena, read_map
+from .kit import KIT
 from .layout import MAX_LEVEL, MAX_OFFSET
 
 _SEARCH_ROOM = {"distance": 1, "zombies": 1}
@@ -35,6 +36,7 @@ class ArenaDomain(Domain):
     features = ArenaFeatures
     options = ArenaOptions
     self_contained = True
+    level_kit = KIT
     defaults: ClassVar = {
         "learner": {"gamma": 0.9},
         "evaluation": {"every_steps": 500, "episodes": 20},

@@ -12,6 +12,7 @@ from agenda_sim.tasks.task import Descriptor, Task
 
 from . import layout
 from .game import BLOCK, BlockDude, read_map
+from .kit import KIT
 from .simplify import crops
 
 _HEIGHTS = range(1, layout.TALLEST + 1)
@@ -37,6 +38,7 @@ class BlockDudeDomain(Domain):
     features = BlockDudeFeatures
     options = BlockDudeOptions
     self_contained = True
+    level_kit = KIT
     defaults = auto_defaults(stop="mastered", streak_episodes=3, cap_steps=10_000_000)
 
     def describe(self, features: BlockDudeFeatures) -> Descriptor:

@@ -11,6 +11,7 @@ from agenda_sim.tasks.task import Descriptor, Task
 
 from . import layout
 from .game import Gridworld, read_map
+from .kit import KIT
 from .rules import FIRE, PIT, TREASURE
 from .simplify import crops
 
@@ -26,6 +27,7 @@ class GridworldFeatures(Features):
 class GridworldDomain(Domain):
     features = GridworldFeatures
     self_contained = True
+    level_kit = KIT
     defaults = auto_defaults(stop="mastered", streak_episodes=2, cap_steps=10_000_000)
 
     def describe(self, features: GridworldFeatures) -> Descriptor:

@@ -16,6 +16,7 @@ from agenda_sim.tasks.task import Descriptor, Task
 
 from . import layout
 from .game import MsPacMan
+from .kit import KIT
 from .simplify import pieces
 
 
@@ -44,6 +45,7 @@ class PacmanDomain(Domain):
     features = PacmanFeatures
     options = PacmanOptions
     self_contained = True
+    level_kit = KIT
     defaults: ClassVar = {
         "learner": {
             "values": "linear",

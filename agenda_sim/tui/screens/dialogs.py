@@ -31,6 +31,26 @@ class Notice(ModalScreen[None]):
             yield Static(self._text)
 
 
+class Confirmation(ModalScreen[None]):
+    """A question before something that cannot be undone. Only `y` calls `proceed`."""
+
+    DEFAULT_CSS = "Confirmation { align: center middle; background: $background 60%; }"
+    BINDINGS = [Binding("y", "proceed", "Yes"), Binding("n,escape", "dismiss", "No")]
+
+    def __init__(self, title: str, text: str, proceed: Callable[[], object]) -> None:
+        super().__init__()
+        self._heading, self._text, self._proceed = title, printable(text), proceed
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title, box.border_subtitle = self._heading, "y yes · n no"
+            yield Static(self._text, markup=False)
+
+    def action_proceed(self) -> None:
+        self.dismiss()
+        self._proceed()
+
+
 class Question(ModalScreen[None]):
     """It stays open, with the reason, for as long as `accept` raises."""
 

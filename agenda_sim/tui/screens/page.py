@@ -40,6 +40,11 @@ class Page(Screen[None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]
 
     @property
+    def unsaved(self) -> str:
+        """A sentence on the work that closing this screen would lose, if there is any."""
+        return ""
+
+    @property
     def active_bindings(self) -> dict[str, ActiveBinding]:
         """What the footer lists."""
         bindings, wide = super().active_bindings, self.has_class("-wide")
