@@ -4,8 +4,9 @@ import functools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import Field
 
@@ -90,6 +91,25 @@ class Domain(ABC):
 
     def check(self, tasks: Sequence[Task]) -> None:  # noqa: B027
         """Raise if one learner could not train on all of `tasks`. The target is last."""
+
+    def check_wins(self, tasks: Sequence[Task], required: bool) -> None:  # noqa: B027
+        """Warn if it is unclear which episodes of `tasks` are won, or raise if wins are `required`
+        and would be counted wrongly. The target is last."""
+
+    def for_run(self) -> Self:
+        """The domain for one run: a copy, if its environments keep statistics across tasks."""
+        return self
+
+    def evaluating(self) -> AbstractContextManager[object]:
+        """A block in which play reads the run's statistics, and does not change them."""
+        return nullcontext()
+
+    def statistics(self) -> dict[str, Any]:
+        """The running statistics of the run's environments, as plain arrays by name."""
+        return {}
+
+    def restore_statistics(self, arrays: Mapping[str, Any]) -> None:  # noqa: B027
+        """Carry on from what `statistics` gave."""
 
     def simplify(self, target: Task) -> Iterable[Task]:
         """Source tasks cut from `target`, easiest first, and in rising order of `states`."""

@@ -71,6 +71,10 @@ class Game(ABC):
     def new_state(self) -> State:
         return np.zeros(self.state_size + self.scratch_size, dtype=np.int64)
 
+    def new_states(self, count: int) -> State:
+        """An array with a state in each row. A row must be played in place, and never copied."""
+        return np.zeros((count, self.state_size + self.scratch_size), dtype=np.int64)
+
     def first_state(self) -> State:
         """A start of an episode, to show the task before anyone plays it."""
         state = self.new_state()

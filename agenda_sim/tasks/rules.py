@@ -55,6 +55,12 @@ def frames(world: Any, state: State) -> int:
 
 
 @generic
+def own_reward(world: Any, state: State, reward: float) -> float:
+    """What the last step adds to the reported return, where `reward` was shaped for learning."""
+    return reward
+
+
+@generic
 def key(world: Any, state: State) -> int:
     """What a table sees: a number that is the same for the same situation in every task."""
     raise NotImplementedError("the game has no key rule")
