@@ -1,6 +1,6 @@
 """The base of every table of a scenario file: checked, frozen, and clear about mistakes."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -24,24 +24,52 @@ class Settings(BaseModel):
         except ValidationError as error:
             raise _explain(error.errors()) from None
 
+    @classmethod
+    def kinds(cls) -> dict[str, Any]:
+        """The type of each key, by the name that a file gives it."""
+        return {field.alias or name: field.annotation for name, field in cls.model_fields.items()}
+
     @model_validator(mode="before")
     @classmethod
     def _match_names(cls, table: Any) -> Any:
         if not isinstance(table, Mapping):
             return table
-        kinds = {field.alias or name: field.annotation for name, field in cls.model_fields.items()}
-        matched = {}
-        for written, value in table.items():
-            with under(written):
-                key = written if written in kinds else match_name("key", written, kinds)
-                if key in matched:
-                    raise AgendaSimError("is given twice, in different letter cases")
-                if get_origin(kinds[key]) is Literal:
-                    value = match_name("choice", str(value), get_args(kinds[key]))
-                elif isinstance(value, bool) and kinds[key] not in (bool, bool | None, Any):
-                    raise AgendaSimError(f"cannot be true or false, found {str(value).lower()}")
-                matched[key] = value
+        kinds = cls.kinds()
+        matched = match_keys(table, kinds)
+        for key, value in matched.items():
+            with under(key):
+                matched[key] = _match_value(value, kinds[key])
         return matched
+
+
+def match_keys(table: Mapping[str, Any], keys: Collection[str]) -> dict[str, Any]:
+    """`table` with each key spelt as in `keys`. An unknown or repeated key is an error."""
+    matched = {}
+    for written, value in table.items():
+        with under(written):
+            key = written if written in keys else match_name("key", str(written), keys)
+            if key in matched:
+                raise AgendaSimError("is given twice, in different letter cases")
+        matched[key] = value
+    return matched
+
+
+def _match_value(value: Any, kind: Any) -> Any:
+    """`value`, or the word of `kind` that it spells, such as "optimal" or "fresh"."""
+    if get_origin(kind) is Literal:
+        return match_name("choice", str(value), get_args(kind))
+    if isinstance(value, bool) and kind not in (bool, bool | None, Any):
+        raise AgendaSimError(f"cannot be true or false, found {str(value).lower()}")
+    if isinstance(value, str) and (word := value.strip().lower()) in _words(kind):
+        return word
+    return value
+
+
+def _words(kind: Any) -> list[Any]:
+    """The values of every `Literal` within a type."""
+    if get_origin(kind) is Literal:
+        return list(get_args(kind))
+    return [word for part in get_args(kind) for word in _words(part)]
 
 
 def _explain(problems: list[ErrorDetails]) -> AgendaSimError:

@@ -59,7 +59,7 @@ def scenarios(domain: str, numbers: Iterable[int]) -> list[sim.Scenario]:
 
 
 def _as_auto(scenario: sim.Scenario) -> dict[str, Any]:
-    settings = scenario.file.policies["auto"]
+    settings = scenario.domain.derived_settings
     return {"learner.transfer": "optimistic", "sources": settings["sources"]}
 
 

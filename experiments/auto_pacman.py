@@ -79,7 +79,7 @@ def main() -> None:
 def _scenario(target: dict[str, str], budget_steps: int) -> sim.Scenario:
     agenda = {"threshold": THRESHOLD, "budget_steps": budget_steps}
     table = {"domain": "pacman", "target": target, "agenda": agenda}
-    sources = PacmanDomain.defaults["policies"]["auto"]["sources"]  # for the other arms too
+    sources = PacmanDomain.derived_settings["sources"]  # for the other arms too
     return sim.load_scenario(table | {"sources": sources, "evaluation": {"every_steps": 250}})
 
 

@@ -1,7 +1,7 @@
 """A bout that can be scored, for the policies that choose by return."""
 
-from ..engine.agenda import Agenda
-from ..engine.events import Bout
+from agenda_sim.engine.agenda import Agenda
+from agenda_sim.engine.events import Bout
 
 
 def scored_bout(agenda: Agenda) -> tuple[Bout, float]:

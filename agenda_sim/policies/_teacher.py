@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.agenda import Agenda
-from ._scoring import scored_bout
+from agenda_sim.engine.agenda import Agenda
+from agenda_sim.policies._scoring import scored_bout
 
 Vector = NDArray[np.float64]
 

@@ -10,8 +10,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.agenda import Agenda
-from ..tasks.task import Task
+from agenda_sim.engine.agenda import Agenda
+from agenda_sim.tasks.task import Task
 
 _OPTIONS_SHOWN = 3
 

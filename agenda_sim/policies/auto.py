@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..engine.agenda import Agenda
-from ..tasks.task import Task
-from ._walker import walker
+from agenda_sim.engine.agenda import Agenda
+from agenda_sim.engine.needs import needs
+from agenda_sim.policies._walker import walker
+from agenda_sim.tasks.task import Task
 
 _SOURCE_SHARE = 0.25
 """No source gets more than this share of the budget that is left."""
@@ -18,6 +19,10 @@ _RESTART_SHARE = 0.25
 """Starting anew is too costly once this share of the budget is spent."""
 
 
+@needs(
+    reads=["agenda.bout_steps", "agenda.epsilon", "agenda.reach", "curriculum", "sources"],
+    derived_sources=True,
+)
 def auto(agenda: Agenda) -> None:
     """Work outwards through sources cut from the target, with the domain's best settings."""
     walker(agenda, _Stages(agenda))

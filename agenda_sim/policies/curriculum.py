@@ -1,8 +1,10 @@
 """Learning through a curriculum, after Svetlik et al. (2017)."""
 
-from ..engine.agenda import Agenda
+from agenda_sim.engine.agenda import Agenda
+from agenda_sim.engine.needs import needs
 
 
+@needs(reads=["curriculum", "sources"])
 def curriculum(agenda: Agenda) -> None:
     """Algorithm 1: learn each task of the curriculum after its sources, with their advice."""
     for task in agenda.curriculum.order:

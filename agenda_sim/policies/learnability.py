@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..engine.agenda import Agenda
-from ._teacher import Lesson, Vector, in_proportion, teach
+from agenda_sim.engine.agenda import Agenda
+from agenda_sim.policies._teacher import Lesson, Vector, in_proportion, teach
 
 
 def learnability(agenda: Agenda) -> None:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ..engine.agenda import Agenda
-from ..tasks.task import Task
-from ._scoring import scored_bout
-from ._walker import walker
+from agenda_sim.engine.agenda import Agenda
+from agenda_sim.engine.needs import needs
+from agenda_sim.policies._scoring import scored_bout
+from agenda_sim.policies._walker import walker
+from agenda_sim.tasks.task import Task
 
 _RATE = 0.3
 _FINAL_EPSILON = 0.05
@@ -13,6 +14,7 @@ _EXPLORING_SHARE = 0.75
 """The share of the budget over which ε falls from 1."""
 
 
+@needs(reads=["agenda.bout_steps", "agenda.epsilon", "agenda.reach", "curriculum"])
 def search(agenda: Agenda) -> None:
     """Walk the graph ε-greedily for the task with the highest mean return."""
     walker(agenda, _MeanReturn(agenda))

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
-from ..engine.agenda import Agenda
-from ..errors import AgendaSimError
-from ..tasks.task import Task
+from agenda_sim.engine.agenda import Agenda
+from agenda_sim.engine.needs import needs
+from agenda_sim.errors import AgendaSimError
+from agenda_sim.tasks.task import Task
 
 
+@needs(reads=["agenda.sequence", "sources"])
 def sequence(agenda: Agenda) -> None:
     """Learn the tasks of `agenda.sequence` in order, then the target, carrying knowledge along."""
     tasks = [agenda.task(name) for name in agenda.settings.sequence]

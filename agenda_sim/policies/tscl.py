@@ -5,8 +5,8 @@ from statistics import linear_regression
 
 import numpy as np
 
-from ..engine.agenda import Agenda
-from ._teacher import Lesson, Vector, in_proportion, teach
+from agenda_sim.engine.agenda import Agenda
+from agenda_sim.policies._teacher import Lesson, Vector, in_proportion, teach
 
 _WINDOW = 10
 _EPSILON = 0.1

@@ -1,6 +1,6 @@
 """The simplest teacher."""
 
-from ..engine.agenda import Agenda
+from agenda_sim.engine.agenda import Agenda
 
 
 def uniform(agenda: Agenda) -> None:

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from ..engine.agenda import Agenda
-from ..tasks.task import Task
-from ._walker import walker
+from agenda_sim.engine.agenda import Agenda
+from agenda_sim.engine.needs import needs
+from agenda_sim.policies._walker import walker
+from agenda_sim.tasks.task import Task
 
 _EPSILON = 0.01
 
 
+@needs(reads=["agenda.bout_steps", "agenda.epsilon", "agenda.reach", "curriculum", "sources"])
 def walk(agenda: Agenda) -> None:
     """Walk the graph ε-greedily from small tasks to the target, leaving each once it is learned."""
     walker(agenda, _Smallness(agenda))

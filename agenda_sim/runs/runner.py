@@ -10,9 +10,9 @@ from typing import Any
 from ..engine.agenda import Policy, follow
 from ..engine.events import Event, Listener, encode
 from ..engine.session import Callback, Session
-from ..errors import AgendaSimError, under
+from ..errors import AgendaSimError
 from ..learning.learner import Learner
-from ..scenario.policy_catalog import builtin_name, find_policy
+from ..scenario.policy_catalog import builtin_name
 from ..scenario.scenario import Scenario, ScenarioLike, load_scenario
 from .recording.recorder import Recorder
 from .result import Result
@@ -40,8 +40,8 @@ class Run:
         seed = scenario.file.seed if seed is None else seed
         if not (isinstance(seed, Integral) and 0 <= int(seed) < 2**63):
             raise AgendaSimError(f"seed should be a whole number from 0 up, found {seed!r}")
-        self.policy, name = resolve_policy(scenario, policy)
-        scenario = scenario.for_policy(policy)
+        self.policy, name = scenario.find_policy(policy)
+        scenario = scenario.for_policy(self.policy)
         self.result = Result(scenario, int(seed), name)
         agent = new_learner(scenario, int(seed), learner)
         self.own_learner = learner is not None
@@ -83,16 +83,7 @@ def new_learner(scenario: Scenario, seed: int, given: LearnerLike | None) -> Lea
 
 
 def resolve_policy(scenario: Scenario, policy: Policy | str | None) -> tuple[Policy, str]:
-    """The function and its name. A path starts beside the scenario only if that gives it."""
-    if policy is None:
-        name = scenario.file.agenda.policy
-        with scenario.origin.blamed(), under("agenda", "policy"):
-            if not builtin_name(name):
-                scenario.origin.require_trust(f"the policy {name!r}")
-            return find_policy(name, scenario.origin.folder), builtin_name(name) or name
-    if isinstance(policy, str):
-        return find_policy(policy, Path()), builtin_name(policy) or policy
-    return policy, getattr(policy, "__name__", type(policy).__name__)
+    return scenario.find_policy(policy)
 
 
 class _Ready(BaseException):

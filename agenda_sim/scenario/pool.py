@@ -1,21 +1,27 @@
-"""The tasks of a scenario, from its `[target]`, `[pool]` and `[[tasks]]` tables."""
+"""The `[pool]` table: a space of tasks, and those of its tasks that the graph starts with."""
 
 import dataclasses
 import itertools
-import math
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from pydantic import Field
+import numpy as np
 
-from ..errors import AgendaSimError, ImpossibleTask, match_name, under
-from ..settings import Settings
+from ..errors import AgendaSimError, ImpossibleTask, under
+from ..settings import match_keys
 from ..tasks.domain import Domain
-from ..tasks.task import TARGET, Task
-from .schema import ScenarioFile
+from ..tasks.space import Axis, Choices, Range, TaskSpace, task_name
+from ..tasks.task import FRESH, Feature, Task
+from .task_table import read_axis
 
 MAX_TASKS = 20_000
+SAMPLE_TASKS = 128
+"""How many tasks of an open space the graph starts with."""
+_SAMPLE_TRIES = 4_096
+_DIAGONAL_POINTS = 256
+_NAME_DIGITS = 3
+
+Values = dict[str, Feature]
 
 
 class Skipped(NamedTuple):
@@ -25,135 +31,116 @@ class Skipped(NamedTuple):
     reason: str
 
 
-class Tasks(NamedTuple):
-    target: Task
-    pool: list[Task]
+class Pool(NamedTuple):
+    """A `[pool]` table as read. `tasks` are all of a listed pool's, or a sample of an open one."""
+
+    space: TaskSpace
+    tasks: list[Task]
     skipped: list[Skipped]
 
 
-class _Heading(Settings):
-    """The keys of a task's table that are not features."""
-
-    name: str | None = Field(default=None, min_length=1, max_length=200, coerce_numbers_to_str=True)
-    map: str | None = None
-    map_file: str | None = None
-    states: float | None = Field(default=None, ge=1)
-
-
-def build_tasks(domain: Domain, file: ScenarioFile) -> Tasks:
-    with under("target"):
-        target = _single(domain, file.target, {}, TARGET)
-        if target.name != TARGET:
-            raise AgendaSimError(f"the target is always named {TARGET!r}", ("name",))
-    inherited = {"layout_seed": target.layout_seed, **target.descriptor}
-    inherited = {
-        key: value for key, value in inherited.items() if key in domain.features.model_fields
-    }
-
-    named, skipped = {TARGET: target}, []
-    with under("pool"):
-        for found in _combinations(domain, file.pool or {}, inherited, target):
-            if isinstance(found, Skipped):
-                skipped.append(found)
-            else:
-                _add(named, found)
-    with under("tasks"):
-        check_size(len(named) - 1 + len(file.tasks or []))
-    for number, table in enumerate(file.tasks or []):
-        with under("tasks", number):
-            _add(named, _single(domain, table, inherited, f"task-{number + 1}"))
-
-    derive = file.pool is None and file.tasks is None if file.derive is None else file.derive
-    if derive and "states" not in map(str.lower, file.target):  # cut tasks have no such count
-        for task in domain.simplify(target):
-            if task.name not in named and len(named) <= MAX_TASKS:
-                _add(named, dataclasses.replace(task, derived=True))
-    return Tasks(target, list(named.values())[1:], skipped)
+def read_pool(domain: Domain, table: Mapping[str, Any], targets: Sequence[Task]) -> Pool:
+    """The pool of `table`. A feature that it leaves out is the first target's."""
+    axes = {}
+    for feature, written in match_keys(table, domain.features.model_fields).items():
+        with under(feature):
+            axes[feature] = read_axis(written)
+    space = TaskSpace({feature: _in_order(axis) for feature, axis in axes.items()})
+    maker = _Maker(domain, targets)
+    if not space.is_open:
+        check_size(int(space.size))
+    if space.is_open and space.size > SAMPLE_TASKS:
+        return Pool(space, _sample(maker, space), [])
+    every = itertools.product(*map(values_of, axes.values())) if axes else ()
+    made = [maker.make(dict(zip(axes, values, strict=True))) for values in every]
+    tasks = [each for each in made if isinstance(each, Task)]
+    if space.is_open and not tasks:
+        raise _nothing_possible(made[0])
+    return Pool(space, tasks, [each for each in made if isinstance(each, Skipped)])
 
 
-def _add(named: dict[str, Task], task: Task) -> None:
-    """Add `task` to those `named`, if it has a name of its own and compares with the target."""
-    target = named[TARGET]
-    if not task.name.isprintable():
-        raise AgendaSimError(f"a name should be printable, found {task.name!r}", ("name",))
-    if task.name in named:
-        raise AgendaSimError(f"another task is named {task.name!r}", ("name",))
-    if task.descriptor.keys() != target.descriptor.keys():
-        raise AgendaSimError(
-            f"{task.name!r} has the features {', '.join(task.descriptor)}, but the target has "
-            + ", ".join(target.descriptor)
-        )
-    if task.factors and target.factors and len(task.factors) != len(target.factors):
-        raise AgendaSimError(
-            f"only one of {task.name!r} and the target has `states`; give it to all or none"
-        )
-    named[task.name] = task
-
-
-def _single(
-    domain: Domain, table: Mapping[str, Any], inherited: Mapping[str, Any], name: str
-) -> Task:
-    features = _spelled(table, [*_Heading.model_fields, *domain.features.model_fields])
-    heading = _Heading.parse({k: features.pop(k) for k in _Heading.model_fields if k in features})
-    name = heading.name or name
-    if heading.map is None:
-        task = domain.task(name, {**inherited, **features})
-    elif features:
-        raise AgendaSimError(
-            "cannot stand beside a map, which gives its own features", (*features,)[:1]
-        )
-    else:
-        with under("map"):
-            task = domain.map_task(name, heading.map)
-            domain.game(task).check_solvable()
-    return task if heading.states is None else dataclasses.replace(task, factors=(heading.states,))
-
-
-def _combinations(
-    domain: Domain, table: Mapping[str, Any], inherited: Mapping[str, Any], target: Task
-) -> Iterator[Task | Skipped]:
-    axes = _spelled(table, list(domain.features.model_fields))
-    for feature, values in axes.items():
-        values = values if isinstance(values, list) else [values]
-        if not values or any(isinstance(value, list | dict) for value in values):
-            raise AgendaSimError(
-                f"should be a value or a list of them, found {values!r}", (feature,)
-            )
-        axes[feature] = list(dict.fromkeys(values))
-    check_size(math.prod(map(len, axes.values())))
-    prefixes = _prefixes(list(axes))
-    for values in itertools.product(*axes.values()) if axes else ():
-        features = dict(zip(axes, values, strict=True))
-        name = "-".join(
-            value if isinstance(value, str) else f"{prefixes[feature]}{value}"
-            for feature, value in features.items()
-        )
-        try:
-            task = domain.task(name, {**inherited, **features})
-        except ImpossibleTask as error:
-            yield Skipped(name, error.message)
-            continue
-        same = (task.descriptor, task.layout_seed) == (target.descriptor, target.layout_seed)
-        yield Skipped(name, "equal to the target") if same else task
-
-
-def _prefixes(features: list[str]) -> dict[str, str]:
-    """What stands for each feature in a name such as w4-h7: its initials, if they are unique."""
-    initials = [re.sub(r"(?<=[a-z])[a-z]+|_", "", feature) for feature in features]
-    short = [i if initials.count(i) == 1 else f for f, i in zip(features, initials, strict=True)]
-    return {f: s + "=" * s[-1].isdigit() for f, s in zip(features, short, strict=True)}
-
-
-def _spelled(table: Mapping[str, Any], keys: list[str]) -> dict[str, Any]:
-    spelled = {}
-    for written, value in table.items():
-        with under(written):
-            if (key := match_name("key", written, keys)) in spelled:
-                raise AgendaSimError("is given twice, in different letter cases")
-        spelled[key] = value
-    return spelled
+def values_of(axis: Axis) -> Sequence[Feature]:
+    """Every value of a list, or of a range of whole numbers."""
+    return axis.values if isinstance(axis, Choices) else range(int(axis.low), int(axis.high) + 1)
 
 
 def check_size(count: int) -> None:
+    """Refuse more tasks than a graph may start with."""
     if count > MAX_TASKS:
-        raise AgendaSimError(f"the pool has {count:,} tasks; the limit is {MAX_TASKS:,}")
+        raise AgendaSimError(
+            f"the pool has {count:,} tasks; the limit is {MAX_TASKS:,}. A range, such as "
+            "{ min = 1, max = 100 }, has no limit"
+        )
+
+
+class _Maker:
+    """Makes the task that has some values of the pool, or says why there is none."""
+
+    def __init__(self, domain: Domain, targets: Sequence[Task]) -> None:
+        self._domain = domain
+        self._inherited = domain.features_of(targets[0])
+        self._targets = {layout_key(target) for target in targets}
+
+    def make(self, values: Values, digits: int | None = None) -> Task | Skipped:
+        name = task_name(values, digits)
+        try:
+            task = self._domain.task(name, {**self._inherited, **values})
+        except ImpossibleTask as error:
+            return Skipped(name, error.message)
+        return Skipped(name, "equal to the target") if layout_key(task) in self._targets else task
+
+
+def layout_key(task: Task) -> tuple[Any, ...]:
+    """The features and the layout seed of `task`, whether or not it has a map."""
+    return frozenset(task.descriptor.items()), FRESH if task.fresh else task.layout_seed
+
+
+def _sample(maker: _Maker, space: TaskSpace) -> list[Task]:
+    """The possible task nearest the smallest corner, and then others spread evenly."""
+
+    def make(point: Sequence[float]) -> Task | Skipped:
+        return maker.make(space.features_at(point), _NAME_DIGITS)
+
+    dimensions = len(space.axes)
+    for feature, axis in space.axes.items():  # a value that the domain refuses is found now
+        for value in (axis.low, axis.high) if isinstance(axis, Range) else axis.values:
+            maker.make(space.features_at([0] * dimensions) | {feature: value})
+    diagonal = (make([share] * dimensions) for share in np.linspace(0, 1, _DIAGONAL_POINTS))
+    smallest = itertools.islice((each for each in diagonal if isinstance(each, Task)), 1)
+    tasks: dict[Hashable, Task] = {}
+    names: set[str] = set()
+    for task in itertools.chain(smallest, map(make, _spread_points(dimensions))):
+        if isinstance(task, Task) and task.identity not in tasks:
+            if task.name in names:  # rounding hid the difference
+                task = dataclasses.replace(task, name=f"{task.name}-{len(tasks)}")
+            tasks[task.identity] = task
+            names.add(task.name)
+        if len(tasks) == SAMPLE_TASKS:
+            break
+    if not tasks:
+        raise _nothing_possible(make([0.5] * dimensions))
+    return list(tasks.values())
+
+
+def _spread_points(dimensions: int) -> Iterator[list[float]]:
+    """An additive recurrence, which fills the unit cube evenly however early it is cut short."""
+    ratio = 2.0
+    for _ in range(64):  # the root of x^(d + 1) = x + 1, which is the golden ratio for d = 1
+        ratio = (1 + ratio) ** (1 / (dimensions + 1))
+    step = ratio ** -np.arange(1.0, dimensions + 1)
+    return (((0.5 + count * step) % 1).tolist() for count in range(_SAMPLE_TRIES))
+
+
+def _nothing_possible(example: Any) -> AgendaSimError:
+    return AgendaSimError(
+        f"no task that was tried in these ranges can be a source; for {example.name}, "
+        f"{example.reason}"
+    )
+
+
+def _in_order(axis: Axis) -> Axis:
+    """`axis` with its numbers rising, and its words after them as they were written."""
+    if isinstance(axis, Range):
+        return axis
+    words = [value for value in axis.values if isinstance(value, str)]
+    return Choices((*sorted(value for value in axis.values if value not in words), *words))

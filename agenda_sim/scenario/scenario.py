@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..engine.agenda import Policy
 from ..engine.session import Plan
 from ..engine.settings import Threshold
 from ..errors import AgendaSimError, under, unknown
@@ -16,67 +17,92 @@ from ..tasks.domain import Domain
 from ..tasks.task import Task
 from ..tasks.user_code import load_named
 from .builtin import builtin_paths
+from .layers import PolicyLayers, laid_over, layers_of
 from .map_files import maps_inlined
 from .origin import Origin
-from .policy_catalog import builtin_name
-from .pool import Skipped, Tasks, build_tasks, check_size
-from .schema import ScenarioFile, Table
-from .tables import leaves, nested, overlay, plain
+from .policy_catalog import builtin_name, find_policy
+from .pool import check_size
+from .schema import ScenarioFile, settled
+from .tables import Table, leaves, nested, overlay
+from .tasks import TASK_TABLES, Tasks, build_tasks
 from .toml_text import parse_toml, read_text
 
-_DEFAULTS = {"policies": {"auto": {"derive": True}}}
+_NO_POLICY = PolicyLayers()
 
 
 class Resolved(NamedTuple):
     """What a domain makes of a scenario's file. A recording keeps it, as releases may differ."""
 
     tasks: Tasks
-    threshold: Threshold | None
+    thresholds: Mapping[str, Threshold]
+    """By the name of each target. Empty if there is no threshold."""
 
 
 class Scenario:
-    """It holds no state of a run, so any number of runs can share it."""
+    """A checked scenario file: its tasks, learner and policy. One can be run many times.
+
+    A recording gives what was `resolved` for its run, and then `table` is taken as it is. Otherwise
+    `layers` are those of a policy, and whatever is the same as in `like` is not made again.
+    """
 
     def __init__(
-        self, table: Mapping[str, Any], origin: Origin, resolved: Resolved | None = None
+        self,
+        table: Mapping[str, Any],
+        origin: Origin,
+        resolved: Resolved | None = None,
+        layers: PolicyLayers = _NO_POLICY,
+        like: "Scenario | None" = None,
     ) -> None:
-        self.origin = origin
-        self.name = origin.name
-        self._given = resolved
-        self._variants: dict[str, Scenario] = {}
+        self.origin, self.name = origin, origin.name
+        self.written = settled(table)
+        """The keys that the user gave, with overrides and maps in place, and with no defaults."""
+        self._recorded, self._layers = resolved is not None, layers
+        self._variants = {repr(layers): self}
         with origin.blamed():
-            self.file = ScenarioFile.parse(table)
-            target, pool, skipped = resolved.tasks if resolved else self._resolve(table)
-            self.skipped: list[Skipped] = skipped
-            self.graph = TaskGraph(pool, [target], self.file.curriculum)
+            self.file = ScenarioFile.parse(self.written)
+            like = None if like is None or like._recorded else like
+            self.resolved = resolved or self._resolve(like)
+            self.targets, pool, self.skipped, self.space, self.tests = self.resolved.tasks
+            self.thresholds = self.resolved.thresholds
+            if like and self._same(like, *TASK_TABLES, "curriculum"):
+                self.graph: TaskGraph = like.graph
+            else:
+                self.graph = TaskGraph(pool, self.targets, self.file.curriculum, self.space)
             self._check_names()
-            self.threshold = resolved.threshold if resolved else self._threshold()
 
     @cached_property
     def domain(self) -> Domain:
-        """Made on first use, so that a recording can be read without running what it names."""
+        """The domain. It is made on first use, so a recording is read without running any code."""
         if ":" in self.file.learner.algorithm or _holds_text(self.file.learner.options):
             self.origin.require_trust("the [learner] table")
         with self.origin.blamed():
             kind = self._kind
             with under("game"):
                 domain = kind(self.file.game, self.origin.folder)
-            if self._given and self.target.map is not None:
-                domain.describe_map(self.target.map)  # the pool may be made from the target's map
+            for target in self.targets if self._recorded else ():
+                if target.map is not None:
+                    domain.describe_map(target.map)  # the pool may be made from a target's map
         return domain
 
     @cached_property
     def plan(self) -> Plan:
-        file = self.file
-        thresholds = {self.target.name: self.threshold} if self.threshold else {}
-        return Plan(self.domain, self.graph, file.agenda, file.sources, file.evaluation, thresholds)
+        """All that the engine needs for a run."""
+        settings = self.file.agenda, self.file.sources, self.file.evaluation
+        return Plan(self.domain, self.graph, *settings, self.thresholds, self.tests)
 
     @property
     def target(self) -> Task:
+        """The first target."""
         return self.graph.target
 
     @property
+    def threshold(self) -> Threshold | None:
+        """The first target's threshold."""
+        return self.thresholds.get(self.target.name)
+
+    @property
     def tasks(self) -> tuple[Task, ...]:
+        """The sources and then the targets, with the first target last."""
         return self.graph.tasks
 
     @property
@@ -86,27 +112,41 @@ class Scenario:
 
     def overridden(self, overrides: Mapping[str, Any]) -> "Scenario":
         """This scenario with some dotted keys, such as "learner.alpha", set anew."""
-        return _build(self.file.model_dump(), self.origin, overrides) if overrides else self
-
-    def for_policy(self, policy: object = None) -> "Scenario":
-        """This scenario as `policy`, or its own, plays it: with `[policies.NAME]` laid over."""
-        name = builtin_name(self.file.agenda.policy if policy is None else policy)
-        if name not in self.file.policies or self._given:
+        if not overrides:
             return self
-        if name not in self._variants:
-            changes = {
-                key: value
-                for key, value in leaves(self.file.policies[name])
-                if key.lower() not in self.origin.overridden
-            }
-            table = self.file.model_dump()
-            changed = overlay(table, nested(changes))
-            same = plain(changed) == plain(table)
-            self._variants[name] = self if same else Scenario(changed, self.origin)
-        return self._variants[name]
+        return _build(self.written, self.origin, overrides, self._layers, self)
+
+    def find_policy(self, policy: Policy | str | None = None) -> tuple[Policy, str]:
+        """The function and the name of `policy`, or of the scenario's own.
+
+        The path of a policy's file starts beside the scenario only if the scenario gives it.
+        """
+        if policy is None:
+            name = self.file.agenda.policy
+            with self.origin.blamed(), under("agenda", "policy"):
+                if not builtin_name(name):
+                    self.origin.require_trust(f"the policy {name!r}")
+                return find_policy(name, self.origin.folder), builtin_name(name) or name
+        if isinstance(policy, str):
+            return find_policy(policy, Path()), builtin_name(policy) or policy
+        return policy, getattr(policy, "__name__", type(policy).__name__)
+
+    def for_policy(self, policy: Policy | str | None = None) -> "Scenario":
+        """This scenario as `policy`, or its own, plays it: with its needs and `[policies.NAME]`.
+
+        They take the place of any other policy's. A recording's scenario stays as it was played.
+        """
+        if self._recorded:
+            return self
+        layers = layers_of(self.find_policy(policy or None)[0], self.file)
+        if (key := repr(layers)) not in self._variants:
+            variant = Scenario(self.written, self.origin, None, layers, self)
+            variant._variants, self._variants[key] = self._variants, variant
+        return self._variants[key]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scenario, (self.file.model_dump(), self.origin, self._given)  # a worker rebuilds it
+        resolved = self.resolved if self._recorded else None  # otherwise a worker makes it again
+        return Scenario, (self.written, self.origin, resolved, self._layers)
 
     @cached_property
     def _kind(self) -> type[Domain]:
@@ -120,15 +160,44 @@ class Scenario:
                 raise AgendaSimError(f"{name} should be a subclass of agenda_sim.Domain")
         return kind
 
-    def _resolve(self, table: Mapping[str, Any]) -> Tasks:
-        """Fill in the domain's defaults and the maps, and make the tasks."""
-        file = ScenarioFile.parse(overlay(_defaults(self._kind, table), table))
-        file = file.model_copy(update={"game": self._kind.complete(file.game, file.target)})
-        with maps_inlined(file, self.origin) as self.file:
-            tasks = build_tasks(self.domain, self.file)
-        with under("game"):
-            self.domain.check([*tasks.pool, tasks.target])
-        return tasks
+    def _resolve(self, like: "Scenario | None") -> Resolved:
+        """Fill in the maps and the defaults, and then make the tasks and their thresholds."""
+        if like and self._same(like, "domain"):
+            self._kind = like._kind
+        kind = self._kind
+        with maps_inlined(self.written, self.origin) as self.written:
+            self.file = laid_over(kind, self.written, self._layers, self.origin.overridden)
+            if like and self._same(like, *TASK_TABLES) and self.origin.trusted:
+                self.domain, tasks = like.domain, like.resolved.tasks
+            else:
+                tasks = build_tasks(self.domain, self.file)
+        same_targets = like and self._same(like, "domain", "game", "target", "targets")
+        solved = like and same_targets and like.file.agenda.threshold == "optimal"
+        return Resolved(tasks, self._thresholds(tasks, like.thresholds if like and solved else {}))
+
+    def _same(self, other: "Scenario", *keys: str) -> bool:
+        # Unlike ==, repr tells the range from 0 to 1 from the range from 0.0 to 1.0.
+        return all(repr(getattr(self.file, key)) == repr(getattr(other.file, key)) for key in keys)
+
+    def _thresholds(self, tasks: Tasks, solved: Mapping[str, Threshold]) -> dict[str, Threshold]:
+        wanted, success_rate = self.file.agenda.threshold, self.file.agenda.success_rate
+        if wanted is None and success_rate is None:
+            return {}
+
+        def mean_return(target: Task) -> float | None:
+            if not isinstance(wanted, str):
+                return wanted
+            if target.name in solved:
+                return solved[target.name].mean_return
+            if target.fresh:
+                raise AgendaSimError(
+                    f'{target.name!r} has fresh layouts, so it has no one "optimal" return; '
+                    "give a number, or use success_rate"
+                )
+            return self.domain.game(target).optimal_return()
+
+        with under("agenda", "threshold"):
+            return {each.name: Threshold(mean_return(each), success_rate) for each in tasks.targets}
 
     def _check_names(self) -> None:
         agenda, expect = self.file.agenda, self.file.expect
@@ -141,13 +210,6 @@ class Scenario:
                     self.graph.task(name)
         if self.file.curriculum.edges is not None:
             _ = self.graph.curriculum
-
-    def _threshold(self) -> Threshold | None:
-        level, success_rate = self.file.agenda.threshold, self.file.agenda.success_rate
-        if isinstance(level, str):
-            with under("agenda", "threshold"):
-                level = self.domain.game(self.target).optimal_return()
-        return None if level is None and success_rate is None else Threshold(level, success_rate)
 
 
 ScenarioLike = Scenario | str | os.PathLike[str] | Mapping[str, Any]
@@ -176,28 +238,18 @@ def load_scenario(source: ScenarioLike, overrides: Mapping[str, Any] | None = No
     return _build(table, origin, overrides)
 
 
-def _build(table: Mapping[str, Any], origin: Origin, overrides: Mapping[str, Any]) -> Scenario:
-    top = nested(overrides)
+def _build(
+    table: Mapping[str, Any],
+    origin: Origin,
+    overrides: Mapping[str, Any],
+    layers: PolicyLayers = _NO_POLICY,
+    like: Scenario | None = None,
+) -> Scenario:
+    table, top = settled(table), settled(nested(overrides))
     if isinstance(top.get("target"), Mapping) and {"map", "map_file"} & top["target"].keys():
-        table = {key: value for key, value in table.items() if key.lower() != "target"}
+        table.pop("target", None)
     overridden = (*origin.overridden, *(key.lower() for key, _ in leaves(top)))
-    return Scenario(overlay(table, top), replace(origin, overridden=overridden))
-
-
-def _defaults(kind: type[Domain], table: Mapping[str, Any]) -> Table:
-    """The domain's, less any setting for a policy that would undo what `table` itself says.
-
-    A `[sources]` rule beside a given pool is for that pool, not for sources that a policy derives.
-    """
-    said = {key.lower() for key, _ in leaves(table)}
-    if {"pool", "tasks"} & set(map(str.lower, table)):
-        said = {key for key in said if not key.startswith("sources.")}
-    defaults = overlay(_DEFAULTS, kind.defaults)
-    defaults["policies"] = {
-        name: nested({key: value for key, value in leaves(own) if key not in said})
-        for name, own in defaults["policies"].items()
-    }
-    return defaults
+    return Scenario(overlay(table, top), replace(origin, overridden=overridden), None, layers, like)
 
 
 def _holds_text(value: object) -> bool:

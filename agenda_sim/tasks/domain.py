@@ -23,11 +23,6 @@ if TYPE_CHECKING:
 GAMES_KEPT = 256
 
 
-def auto_defaults(**sources: Any) -> dict[str, Any]:
-    """A domain's `defaults` that give `auto` optimistic transfer, and this `[sources]` rule."""
-    return {"policies": {"auto": {"learner": {"transfer": "optimistic"}, "sources": sources}}}
-
-
 class Features(Settings):
     """The degrees of freedom of a domain. A subclass declares each, with its range and default."""
 

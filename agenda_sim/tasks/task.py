@@ -13,6 +13,8 @@ Descriptor = Mapping[str, Feature]
 TARGET = "target"
 FRESH = "fresh"
 """The `layout_seed` that gives a new layout in each episode."""
+FIRST_DRAWN_SEED = 2**31
+"""Teachers draw the seeds of single levels from here up, clear of the seeds that tests name."""
 
 
 @dataclass(frozen=True, eq=False)

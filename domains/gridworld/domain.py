@@ -1,11 +1,11 @@
 """Gridworld as a domain: its features, its defaults, and a game for each task."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import Field
 
-from agenda_sim.tasks.domain import Domain, Features, auto_defaults
+from agenda_sim.tasks.domain import Domain, Features
 from agenda_sim.tasks.maps import MAX_SIDE, grid_text
 from agenda_sim.tasks.task import Descriptor, Task
 
@@ -28,7 +28,10 @@ class GridworldDomain(Domain):
     features = GridworldFeatures
     self_contained = True
     level_kit = KIT
-    defaults = auto_defaults(stop="mastered", streak_episodes=2, cap_steps=10_000_000)
+    derived_settings: ClassVar = {
+        "learner": {"transfer": "optimistic"},
+        "sources": {"stop": "mastered", "streak_episodes": 2, "cap_steps": 10_000_000},
+    }
 
     def describe(self, features: GridworldFeatures) -> Descriptor:
         descriptor: Any = super().describe(features)

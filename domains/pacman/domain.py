@@ -60,8 +60,8 @@ class PacmanDomain(Domain):
         "curriculum": {"min_potential": 0.0},
         "agenda": {"budget_steps": 100_000},
         "evaluation": {"every_steps": 500, "episodes": 50},
-        "policies": {"auto": {"derive": True, "sources": {"stop": "cap", "cap_steps": 25}}},
     }
+    derived_settings: ClassVar = {"sources": {"stop": "cap", "cap_steps": 25}}
 
     def describe(self, features: PacmanFeatures) -> Descriptor:
         with under("maze"):

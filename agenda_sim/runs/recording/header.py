@@ -16,9 +16,10 @@ import msgspec
 from ...engine.settings import Threshold
 from ...errors import AgendaSimError
 from ...scenario.origin import Origin
-from ...scenario.pool import Skipped, Tasks
+from ...scenario.pool import Skipped
 from ...scenario.scenario import Resolved, Scenario
 from ...scenario.tables import plain
+from ...scenario.tasks import Tasks
 from ...scenario.toml_text import printable
 from ...tasks.task import Feature, Task
 from ..result import Result
@@ -79,9 +80,8 @@ class Header(_Format):
         start = (folder / self.folder).absolute()
         origin = Origin(self.name, start, str(folder / HEADER), trusted=trust)
         skipped = [Skipped(*pair) for pair in self.skipped]
-        return Scenario(
-            self.scenario, origin, Resolved(Tasks(target, pool, skipped), self.threshold)
-        )
+        thresholds = {target.name: self.threshold} if self.threshold else {}
+        return Scenario(self.scenario, origin, Resolved(Tasks([target], pool, skipped), thresholds))
 
 
 def new_header(result: Result, own_learner: bool, folder: Path) -> Header:
