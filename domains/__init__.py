@@ -8,4 +8,4 @@ for _name, _domain in {
     "MsPacMan-v0": "pacman",
     "Arena-v0": "arena",
 }.items():
-    gymnasium.register(_name, "agenda_sim.tasks.environment:make_env", kwargs={"domain": _domain})
+    gymnasium.register(_name, "agenda_domains.environments:make_env", kwargs={"domain": _domain})

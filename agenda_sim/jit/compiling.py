@@ -11,7 +11,7 @@ import inspect
 import types
 import warnings
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -98,13 +98,22 @@ def call(function: Callable[..., Any], *args: Any) -> Any:
 
 
 def _digest(function: Callable[..., Any], signature: tuple[Any, ...]) -> str:
-    classes = [kind.instance_class for kind in signature if hasattr(kind, "instance_class")]
+    classes = list(_tuple_classes(signature))
     versions = [g.registry[cls] for g in _generics for cls in classes if cls in g.registry]
     folders = {_note_sources(each) for each in _reachable([call, function, *versions])}
     sources = [sorted(_sources_seen[folder].values()) for folder in sorted(folders)]
     # A notebook's rules have no file, but do have source.
     texts = [inspect.getsource(version) for version in versions]
     return hashlib.sha256(repr((signature, classes, sources, texts)).encode()).hexdigest()[:16]
+
+
+def _tuple_classes(kinds: Iterable[Any]) -> Iterator[type]:
+    """The classes of the NamedTuples among numba's types `kinds`, and of those inside them."""
+    for kind in kinds:
+        if isinstance(kind, numba.types.BaseNamedTuple):
+            yield kind.instance_class
+        if isinstance(kind, numba.types.BaseTuple):
+            yield from _tuple_classes(kind)
 
 
 def _reachable(roots: list[Any]) -> list[Any]:

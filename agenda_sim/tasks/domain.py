@@ -6,9 +6,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from ..errors import AgendaSimError
 from ..settings import Settings
@@ -21,12 +21,25 @@ if TYPE_CHECKING:
     import numpy as np
 
 GAMES_KEPT = 256
+SEEDS = 2**32
+"""How many values `layout_seed` can take."""
+
+
+def _seed_or_fresh(value: Any, check: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return check(value)
+    except ValueError:
+        raise AgendaSimError(
+            f'should be a whole number from 0 to {SEEDS - 1:,}, or "fresh"; found {value!r:.80}'
+        ) from None
 
 
 class Features(Settings):
     """The degrees of freedom of a domain. A subclass declares each, with its range and default."""
 
-    layout_seed: int = Field(default=0, ge=0, lt=2**32)
+    layout_seed: Annotated[
+        Annotated[int, Field(ge=0, lt=SEEDS)] | Literal["fresh"], WrapValidator(_seed_or_fresh)
+    ] = 0
     """Chooses among the layouts that fit the other features. It is not part of the descriptor."""
 
 
@@ -42,6 +55,8 @@ class Domain(ABC):
     """Tables that suit the sources from `simplify`, for a policy that asks for those."""
     self_contained: ClassVar[bool] = False
     """Whether no setting or feature can name a file or code, so that any recording may use it."""
+    draws_fresh: ClassVar[bool] = False
+    """Whether `build` gives a new layout in each episode to a task that is `fresh`."""
     restorable: ClassVar[bool] = True
     """Whether a state holds all of play, so that a checkpoint can carry on in mid-episode."""
     level_kit: ClassVar[LevelKit | None] = None
@@ -131,11 +146,19 @@ class Domain(ABC):
     def task(self, name: str, table: Mapping[str, Any]) -> Task:
         """The task with the features in `table`."""
         features = self.features.parse(table)
-        return self._task(name, self.describe(features), None, features.layout_seed)
+        seed, descriptor = features.layout_seed, self.describe(features)
+        sizes = self.factors(descriptor), self.flags(descriptor)
+        if isinstance(seed, int):
+            return Task(name, descriptor, *sizes, layout_seed=seed)
+        if not self.draws_fresh:
+            raise AgendaSimError(
+                "this domain cannot draw a new layout for each episode; give a whole number, or a "
+                "range of them in the pool",
+                ("layout_seed",),
+            )
+        return Task(name, descriptor, *sizes, fresh=True)
 
     def map_task(self, name: str, text: str) -> Task:
-        """The task that a map draws."""
-        return self._task(name, self.describe_map(text), text, 0)
-
-    def _task(self, name: str, descriptor: Descriptor, text: str | None, seed: int) -> Task:
-        return Task(name, descriptor, self.factors(descriptor), self.flags(descriptor), text, seed)
+        """The task that a map draws. Nothing here checks that it can be won."""
+        descriptor = self.describe_map(text)
+        return Task(name, descriptor, self.factors(descriptor), self.flags(descriptor), text)

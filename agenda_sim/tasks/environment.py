@@ -7,17 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import AgendaSimError
-from .catalog import find_domain
 from .game import Game
-from .rules import GOING, LOST, TRUNCATED, WON
+from .rules import GOING, TRUNCATED, is_terminal, is_win
 from .streams import new_stream
-from .task import TARGET, Descriptor
+from .task import Descriptor
 
 Observation = NDArray[np.float32]
 
 
 class GameEnv(gymnasium.Env[Observation, int]):
-    """Observations are the game's agent-centric features, so a domain's tasks share spaces."""
+    """A game as a Gymnasium environment. All the tasks of a domain have the same spaces."""
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 10}  # type: ignore[misc]
 
@@ -49,8 +48,9 @@ class GameEnv(gymnasium.Env[Observation, int]):
         if outcome == GOING and self._steps >= self.game.step_cap:
             outcome = TRUNCATED
         observation = self.game.observe(self.state).astype(np.float32)
-        info = {"is_success": outcome == WON, "frames": frames}
-        return observation, reward, outcome in (WON, LOST), outcome == TRUNCATED, info
+        info = {"is_success": is_win(outcome), "frames": frames}
+        terminated = is_terminal(outcome)
+        return observation, reward, terminated, outcome != GOING and not terminated, info
 
     def render(self) -> Any:
         return self.to_map() if self.render_mode == "ansi" else None
@@ -58,19 +58,3 @@ class GameEnv(gymnasium.Env[Observation, int]):
     def to_map(self) -> str:
         """The present state as map text."""
         return self.game.to_map(self.state)
-
-
-def make_env(
-    domain: str, map: str | None = None, render_mode: str | None = None, **keywords: Any
-) -> gymnasium.Env[Any, Any]:
-    """The entry point of `gymnasium.make`: keywords are features, or keys of `[game]`."""
-    kind = find_domain(domain)
-    settings = {key: keywords.pop(key) for key in kind.options.model_fields if key in keywords}
-    family = kind(settings)
-    if map is not None and keywords:
-        raise AgendaSimError(f"a map gives its own features; found {', '.join(keywords)} too")
-    task = family.task(TARGET, keywords) if map is None else family.map_task(TARGET, map)
-    return family.make_env(task, render_mode)
-
-
-make_env.metadata = GameEnv.metadata  # type: ignore[attr-defined]

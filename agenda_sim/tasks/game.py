@@ -17,7 +17,7 @@ from .streams import Stream, new_stream
 
 
 class Game(ABC):
-    """It holds no state of play, so runs and threads can share it."""
+    """A task that is ready to play. It holds no state of play, so runs and threads can share it."""
 
     world: Any
     """The NamedTuple for whose class the game registers its `rules`."""
@@ -98,9 +98,14 @@ class Game(ABC):
         kinds = (function, *map(type, args))
         entry = self._entries.get(kinds)
         if entry is None:
-            signature = tuple(map(numba.typeof, (self.world, *args)))
+            signature = (self.world_type, *map(numba.typeof, args))
             entry = self._entries[kinds] = entry_point(function, signature)
         return entry(self.world, *args)
+
+    @cached_property
+    def world_type(self) -> Any:
+        """numba's type of `world`."""
+        return numba.typeof(self.world)
 
     @cached_property
     def _entries(self) -> dict[tuple[Any, ...], Callable[..., Any]]:

@@ -1,11 +1,15 @@
 """Map text, as people type and save it, turned into a grid of characters."""
 
+import functools
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import AgendaSimError
 
 Grid = NDArray[np.str_]
+Marks = NDArray[np.uint8]
+"""A map as the codes of its characters, which compiled code can read."""
 
 MAX_SIDE = 1000
 MAX_MAP_CHARACTERS = 4 * MAX_SIDE**2
@@ -45,13 +49,24 @@ def parse_grid(text: str, marks: str) -> Grid:
     return to_grid([line.strip().upper() for line in map_lines(text)], marks)
 
 
+def to_marks(grid: Grid) -> Marks:
+    """The code of each character of `grid`."""
+    return np.ascontiguousarray(grid).view(np.uint32).astype(np.uint8)
+
+
 def grid_text(grid: Grid) -> str:
+    """The text of a map, with a line for each row."""
     return "\n".join(np.ascontiguousarray(grid).view(f"U{grid.shape[1]}").ravel().tolist())
+
+
+def any_of(grid: Grid, marks: str) -> NDArray[np.bool_]:
+    """The cells that hold one of `marks`."""
+    return functools.reduce(np.logical_or, (grid == mark for mark in marks))
 
 
 def find_one(grid: Grid, marks: str, what: str) -> tuple[int, int]:
     """The row and column of the only cell that holds one of `marks`."""
-    places = np.argwhere(np.isin(grid, list(marks)))
+    places = np.argwhere(any_of(grid, marks))
     if len(places) != 1:
         message = f"expected one {what} ({' or '.join(marks)}), found {len(places)}"
         if len(places):

@@ -1,35 +1,58 @@
 """One Block Dude task."""
 
 from collections.abc import Iterable
-from typing import ClassVar
+from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 
 from agenda_sim.errors import AgendaSimError
 from agenda_sim.tasks import solver
-from agenda_sim.tasks.game import Game
-from agenda_sim.tasks.maps import MAX_SIDE, Grid, find_one, grid_text, parse_grid
+from agenda_sim.tasks.levels import LevelGame, Sizes
+from agenda_sim.tasks.maps import MAX_SIDE, Grid, Marks, any_of, find_one, grid_text, parse_grid
 from agenda_sim.tasks.picture import Action, Tile
 from agenda_sim.tasks.rules import State
 
-from . import rules
-from .rules import BLOCK_BITS, BORDER, CARRYING, CELL, FACING
-
-BRICK, BLOCK, EXIT, FACING_LEFT, FACING_RIGHT, EMPTY = MARKS = "#BE<>."
-AGENT = FACING_LEFT + FACING_RIGHT
-STEP_CAP = 200
+from ..views import VIEW_BOUNDS
+from . import rules, senses
+from .rules import (
+    AGENT,
+    BLOCK,
+    BLOCK_BITS,
+    BORDER,
+    BRICK,
+    CARRYING,
+    CELL,
+    EMPTY,
+    EXIT,
+    FACING,
+    FACING_LEFT,
+    FACING_RIGHT,
+    MARKS,
+    BlockOptions,
+)
 
 _SKY = "#16202e"
 
 
 def read_map(text: str) -> Grid:
+    """The grid of a map, checked to have one agent and one exit."""
     grid = parse_grid(text, MARKS)
     find_one(grid, AGENT, "agent")
     find_one(grid, EXIT, "exit")
     return grid
 
 
-class BlockDude(Game):
+def standing_room(marks: Marks) -> int:
+    """A bound on the number of cells in which the agent can stand at one time."""
+    bricks = marks == rules.BRICK_CODE
+    on_bricks = np.count_nonzero(bricks[1:] > bricks[:-1]) + np.count_nonzero(~bricks[-1])
+    return int(on_bricks + np.count_nonzero(marks == rules.BLOCK_CODE))
+
+
+class BlockDude(LevelGame):
+    """Block Dude on one map."""
+
     actions = (
         Action("left", "←", "left"),
         Action("right", "→", "right"),
@@ -37,11 +60,9 @@ class BlockDude(Game):
         Action("pick up", "+", "space"),
         Action("put down", "↓", "down"),
     )
-    step_cap = STEP_CAP
-    max_return = rules.EXIT_REWARD
-    feature_count = len(rules.FEATURE_SPACING)
-    feature_bounds = (-MAX_SIDE / rules.HEIGHT_UNIT, MAX_SIDE / rules.HEIGHT_UNIT)
-    feature_spacing = rules.FEATURE_SPACING
+    feature_count = len(senses.FEATURE_SPACING)
+    feature_bounds = (-MAX_SIDE / senses.HEIGHT_UNIT, MAX_SIDE / senses.HEIGHT_UNIT)
+    feature_spacing = senses.FEATURE_SPACING
     agent_marks = AGENT
     tiles: ClassVar = {
         EMPTY: Tile("  ", None, _SKY),
@@ -52,25 +73,20 @@ class BlockDude(Game):
         FACING_RIGHT: Tile("█▶", "#4fd6ff", _SKY, "agent"),
     }
 
-    def __init__(self, grid: Grid, end_when_trapped: bool = True) -> None:
-        self.grid = grid
-        padded = np.pad(grid, BORDER, constant_values=BRICK)
-        cells, stride = padded.ravel(), padded.shape[1]
-        self.state_size = BLOCK_BITS + rules.bit_words(cells.size)
-        standing_room = np.sum((padded[1:] == BRICK) & (padded[:-1] != BRICK)) + np.sum(
-            grid == BLOCK
-        )
-        self.scratch_size = rules.bit_words(cells.size) + int(standing_room) + 1
-        self._scenery = np.where(np.isin(padded, [BRICK, EXIT]), padded, EMPTY)
+    def __init__(self, options: BlockOptions, marks: Marks, step_cap: int) -> None:
+        super().__init__(options, marks, step_cap)
+        if options.sees_view:
+            self.feature_count, self.feature_bounds = senses.VIEW_SIZE, VIEW_BOUNDS
+            self.feature_spacing = None
 
-        start = np.zeros(self.state_size, np.int64)
-        (exit_cell,) = np.flatnonzero(cells == EXIT).tolist()
-        (agent,) = np.flatnonzero(np.isin(cells, list(AGENT))).tolist()
-        self.world = rules.BlockWorld(cells == BRICK, start, stride, exit_cell, end_when_trapped)
-        start[CELL], start[FACING] = agent, -1 if cells[agent] == FACING_LEFT else 1
-        start[CARRYING] = cells[agent - stride] == BLOCK
-        lying = np.flatnonzero(cells == BLOCK)
-        self.call(_place_blocks, start, lying[lying != agent - stride])
+    def sizes(self) -> Sizes:
+        return _sizes(self.options, *self.marks.shape, standing_room(self.marks))
+
+    @classmethod
+    def largest(cls, options: BlockOptions, generator: Any) -> Sizes:
+        """A generated level has no overhang, so each column has one place to stand."""
+        height, width, _ = generator.limits
+        return _sizes(options, height, width, width + 1)
 
     def to_map(self, state: State) -> str:
         grid = self._scenery.copy()
@@ -89,20 +105,41 @@ class BlockDude(Game):
             yield cell // stride - BORDER, cell % stride - BORDER, probe
 
     def optimal_return(self) -> float:
-        return solver.optimal_return(self, rules.EXIT_REWARD)
+        return self.own_return(solver.optimal_return(self.with_step_costs(), rules.EXIT_REWARD))
 
     def check_solvable(self) -> None:
         if self.is_hopeless():
-            raise AgendaSimError(f"the map is unsolvable: no way to the exit in {STEP_CAP} steps")
+            raise AgendaSimError(
+                f"the map is unsolvable: no way to the exit in {self.step_cap:,} steps "
+                "(game.cap_steps sets that limit)"
+            )
 
     def is_hopeless(self) -> bool:
-        return solver.proves_unwinnable(self, rules.EXIT_REWARD)
+        """Whether a quick search shows that the level cannot be won."""
+        return solver.proves_unwinnable(self.with_step_costs(), rules.EXIT_REWARD)
+
+    def with_step_costs(self) -> "BlockDude":
+        """The same level with the rewards that the solver needs."""
+        return BlockDude(self.options._replace(sparse=False), self.marks, self.step_cap)
+
+    def own_return(self, best: float) -> float:
+        """The best return of `with_step_costs`, in the rewards that this game pays."""
+        won = best > rules.STEP_REWARD * self.step_cap
+        return rules.SPARSE_EXIT_REWARD * won if self.options.sparse else best
+
+    @cached_property
+    def _scenery(self) -> Grid:
+        padded = np.pad(self.grid, BORDER, constant_values=BRICK)
+        return np.where(any_of(padded, BRICK + EXIT), padded, EMPTY)
 
     def _lying_blocks(self, state: State) -> State:
         octets = state[BLOCK_BITS : self.state_size].astype("<i8").view(np.uint8)
         return np.flatnonzero(np.unpackbits(octets, bitorder="little"))
 
 
-def _place_blocks(world: rules.BlockWorld, state: State, cells: State) -> None:
-    for cell in cells:
-        rules.toggle_block(world, state, cell)
+def _sizes(options: BlockOptions, height: int, width: int, places: int) -> Sizes:
+    """The scratch space is for the search that finds whether the agent is trapped."""
+    cells = rules.cell_count(height, width)
+    bits = rules.bit_words(cells)
+    best = rules.SPARSE_EXIT_REWARD if options.sparse else rules.EXIT_REWARD
+    return Sizes(rules.table_size(cells), BLOCK_BITS + bits, bits + places + 1, best)

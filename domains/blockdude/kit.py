@@ -4,8 +4,8 @@ from agenda_sim.errors import AgendaSimError
 from agenda_sim.tasks import solver
 from agenda_sim.tasks.level_kit import LevelKit
 
-from .game import AGENT, BLOCK, BRICK, EMPTY, EXIT, FACING_LEFT, FACING_RIGHT, BlockDude, read_map
-from .rules import EXIT_REWARD
+from .game import BlockDude, read_map
+from .rules import AGENT, BLOCK, BRICK, EMPTY, EXIT, EXIT_REWARD, FACING_LEFT, FACING_RIGHT
 
 _BLANK = """
 ..............
@@ -19,12 +19,12 @@ _BLANK = """
 
 
 def _appraise(game: BlockDude) -> str:
-    solution = solver.solve(game, EXIT_REWARD)
+    solution = solver.solve(game.with_step_costs(), EXIT_REWARD)
     if not solution.finished:
         return "It is too large to search. Play it to find out whether it can be won."
     if not solution.winnable:
         raise AgendaSimError(f"there is no way to the exit in {game.step_cap} steps")
-    return f"It can be won. The best possible return is {solution.best_return:,g}."
+    return f"It can be won. The best possible return is {game.own_return(solution.best_return):,g}."
 
 
 _TILES = BlockDude.tiles

@@ -1,4 +1,4 @@
-"""A solvable Block Dude corridor from a descriptor, and the descriptor of any map.
+"""A solvable Block Dude corridor from a descriptor.
 
 From the left: the agent, the blocks on the floor, the columns from tallest to shortest, the exit.
 """
@@ -8,22 +8,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from agenda_sim.errors import ImpossibleTask
-from agenda_sim.tasks.maps import Grid
+from agenda_sim.tasks.maps import Grid, to_marks
 
-from .game import BLOCK, BRICK, EMPTY, EXIT, FACING_RIGHT, STEP_CAP
+from .generators import SLACK, Corridors, blocks_to_climb
+from .rules import BLOCK, BRICK, EMPTY, EXIT, FACING_RIGHT
 
 TALLEST = 4
-_SLACK = 2
-"""The blocks are spread over so many more cells than their number, just before the columns."""
-
-
-def blocks_to_climb(height: int) -> int:
-    """Those in a staircase up a column."""
-    return height * (height - 1) // 2
+STEP_CAP = 200
 
 
 def check_fits(width: int, height: int, blocks: int, columns: Sequence[int]) -> None:
-    """`columns` holds the height of each, tallest first."""
+    """Raise unless the corridor can be won. `columns` holds the height of each, tallest first."""
     tallest = columns[0] if columns else 0
     needed = blocks_to_climb(tallest)
     if blocks < needed:
@@ -33,25 +28,26 @@ def check_fits(width: int, height: int, blocks: int, columns: Sequence[int]) -> 
     # The floor, the highest foothold, the agent, and a carried block where there are any to move.
     if height < (least := 2 + max(tallest, min(blocks, 1), 2 * (needed > 0))):
         raise ImpossibleTask(f"climbing needs a height of {least}, not {height}")
-    if width + needed * 2 * (needed + _SLACK + 2) > STEP_CAP:
+    if width + needed * 2 * (needed + SLACK + 2) > STEP_CAP:
         raise ImpossibleTask(f"a width of {width} is too far to go in {STEP_CAP} steps")
 
 
 def lay_out(width: int, height: int, blocks: int, columns: Sequence[int], seed: int) -> Grid:
+    """The corridor with this `layout_seed`."""
     grid = np.full((height, width), EMPTY)
     grid[-1, :] = BRICK
     first_column = width - 1 - len(columns)
     for place, column in enumerate(columns, first_column):
         grid[-1 - column :, place] = BRICK
     # Chance is tied to the distance from the columns, so corridors of any width agree.
-    room = min(first_column - 1, blocks + _SLACK)
+    room = min(first_column - 1, blocks + SLACK)
     nearness = np.argsort(np.random.PCG64(seed).random_raw(room), kind="stable")[:blocks]
     grid[-2, first_column - 1 - nearness] = BLOCK
     grid[-2, 0], grid[-2, -1] = FACING_RIGHT, EXIT
     return grid
 
 
-def column_heights(grid: Grid) -> list[int]:
-    """The height of each stack of bricks above the lowest ground. Walls to the top don't count."""
-    stacks = np.cumprod(grid[::-1] == BRICK, axis=0).sum(axis=0)
-    return (stacks[stacks < len(grid)] - stacks.min()).tolist()
+def generator(width: int, height: int, blocks: int, columns: Sequence[int], cap: int) -> Corridors:
+    """The generator of fresh corridors."""
+    empty = to_marks(lay_out(width, height, 0, columns, 0))
+    return Corridors(empty, width - 1 - len(columns), blocks, cap)

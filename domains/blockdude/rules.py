@@ -13,17 +13,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agenda_sim.jit.compiling import compiled
-from agenda_sim.tasks import rules
+from agenda_sim.tasks import levels, rules
+from agenda_sim.tasks.levels import Level, words_for
 from agenda_sim.tasks.maps import MAX_SIDE
-from agenda_sim.tasks.rules import GOING, LOST, WON, State, Vector
+from agenda_sim.tasks.rules import GOING, LOST, WON, State
 from agenda_sim.tasks.streams import Stream, scramble
 
 LEFT, RIGHT, UP, PICK_UP, PUT_DOWN = range(5)
 
+BRICK, BLOCK, EXIT, FACING_LEFT, FACING_RIGHT, EMPTY = MARKS = "#BE<>."
+BRICK_CODE, BLOCK_CODE, EXIT_CODE, LEFT_CODE, RIGHT_CODE, EMPTY_CODE = MARKS.encode()
+AGENT = FACING_LEFT + FACING_RIGHT
+
 STEP_REWARD = -1.0
 EXIT_REWARD = 50.0
-TRAPPED_REWARD = -205.0
-"""Below the return of running out the clock, so that giving up never pays."""
+SPARSE_EXIT_REWARD = 1.0
+TRAPPED_MARGIN = 5.0
+"""Being trapped costs this much more than running out the clock, so that giving up never pays."""
 
 BORDER = 2
 """A carried block in the top row has two cells above the agent to check."""
@@ -31,29 +37,95 @@ BORDER = 2
 # A state is these numbers, then a bit for each cell that holds a lying block.
 CELL, FACING, CARRYING, BLOCKS_KEY, KNOWN_FREE, BLOCK_BITS = range(6)
 
-HEIGHT_UNIT = 4
-DISTANCE_UNIT = 10
-FEATURE_SPACING = (
-    *(1 / HEIGHT_UNIT, 1 / DISTANCE_UNIT, 1 / HEIGHT_UNIT),
-    *(1.0, 1.0, 1 / HEIGHT_UNIT, 1 / HEIGHT_UNIT),
-)
+# A level's tables are the exit's cell, a byte for each cell with a brick, and the first state.
+_EXIT_CELL, _BRICK_BYTES = range(2)
+
+
+class BlockOptions(NamedTuple):
+    """The `[game]` table, as compiled code takes it."""
+
+    sees_view: bool
+    sparse: bool
+    end_when_trapped: bool
 
 
 class BlockWorld(NamedTuple):
+    """What never changes in one level."""
+
     bricks: NDArray[np.bool_]
     start: State
     stride: int
     """The step from a cell to the one below it."""
     exit: int
+    step_cap: int
+    sees_view: bool
+    sparse: bool
     end_when_trapped: bool
 
 
+@compiled
 def bit_words(cells: int) -> int:
+    """How many numbers hold a bit for each cell."""
     return cells // 64 + 1
 
 
 @compiled
-def _has_bit(state: State, first_word: int, cell: int) -> bool:
+def cell_count(height: int, width: int) -> int:
+    """The cells of a map, with its border."""
+    return (height + 2 * BORDER) * (width + 2 * BORDER)
+
+
+def table_size(cells: int) -> int:
+    """How many numbers `prepare` fills."""
+    return _BRICK_BYTES + words_for(cells) + BLOCK_BITS + bit_words(cells)
+
+
+@levels.world_of.register
+def world_of(options: BlockOptions, level: Level) -> BlockWorld:
+    """The world that the tables of `level` hold."""
+    height, width = level.marks.shape
+    cells = cell_count(height, width)
+    start_at = _BRICK_BYTES + words_for(cells)
+    return BlockWorld(
+        level.tables[_BRICK_BYTES:start_at].view(np.bool_)[:cells],
+        level.tables[start_at : start_at + BLOCK_BITS + bit_words(cells)],
+        width + 2 * BORDER,
+        level.tables[_EXIT_CELL],
+        level.step_cap,
+        options.sees_view,
+        options.sparse,
+        options.end_when_trapped,
+    )
+
+
+@levels.prepare.register
+def prepare(options: BlockOptions, level: Level) -> None:
+    """Find the bricks and the exit first, as the key of a block depends on where the exit is."""
+    marks, world = level.marks, levels.world_of(options, level)
+    height, width = marks.shape
+    world.bricks[:], world.start[:] = True, 0
+    for row in range(height):
+        for column in range(width):
+            cell, mark = (row + BORDER) * world.stride + column + BORDER, marks[row, column]
+            world.bricks[cell] = mark == BRICK_CODE
+            if mark == EXIT_CODE:
+                level.tables[_EXIT_CELL] = cell
+            elif mark == LEFT_CODE or mark == RIGHT_CODE:
+                world.start[CELL], world.start[FACING] = cell, -1 if mark == LEFT_CODE else 1
+    world = levels.world_of(options, level)
+    for row in range(height):
+        for column in range(width):
+            if marks[row, column] == BLOCK_CODE:
+                cell = (row + BORDER) * world.stride + column + BORDER
+                if cell + world.stride == world.start[CELL]:
+                    world.start[CARRYING] = 1
+                else:
+                    _toggle_block(world, world.start, cell)
+
+
+@compiled
+def has_bit(state: State, first_word: int, cell: int) -> bool:
+    """The bit for `cell`, among those that begin at `first_word`."""
     return (state[first_word + (cell >> 6)] >> (cell & 63)) & 1 != 0
 
 
@@ -63,8 +135,9 @@ def _flip_bit(state: State, first_word: int, cell: int) -> None:
 
 
 @compiled
-def _solid(world: BlockWorld, state: State, cell: int) -> bool:
-    return world.bricks[cell] or _has_bit(state, BLOCK_BITS, cell)
+def solid(world: BlockWorld, state: State, cell: int) -> bool:
+    """Whether `cell` holds a brick or a lying block."""
+    return world.bricks[cell] or has_bit(state, BLOCK_BITS, cell)
 
 
 @compiled
@@ -75,14 +148,15 @@ def _offset(world: BlockWorld, cell: int) -> int:
 
 
 @compiled
-def toggle_block(world: BlockWorld, state: State, cell: int) -> None:
+def _toggle_block(world: BlockWorld, state: State, cell: int) -> None:
+    """Lay a block in `cell`, or take it away."""
     _flip_bit(state, BLOCK_BITS, cell)
     state[BLOCKS_KEY] ^= scramble(_offset(world, cell))
 
 
 @compiled
 def _fall(world: BlockWorld, state: State, cell: int) -> int:
-    while not _solid(world, state, cell + world.stride):
+    while not solid(world, state, cell + world.stride):
         cell += world.stride
     return cell
 
@@ -91,7 +165,7 @@ def _fall(world: BlockWorld, state: State, cell: int) -> int:
 def _walk(world: BlockWorld, state: State, cell: int, facing: int) -> int:
     """Where a step ahead ends."""
     front, upper = cell + facing, cell + facing - world.stride
-    if _solid(world, state, front) or (state[CARRYING] and _solid(world, state, upper)):
+    if solid(world, state, front) or (state[CARRYING] and solid(world, state, upper)):
         return cell
     return _fall(world, state, front)
 
@@ -102,18 +176,18 @@ def _climb(world: BlockWorld, state: State, cell: int, facing: int) -> int:
     head = cell - world.stride
     upper, over, high = head + facing, head - world.stride, head + facing - world.stride
     if state[CARRYING]:
-        headroom = not (_solid(world, state, high) or _solid(world, state, over))
+        headroom = not (solid(world, state, high) or solid(world, state, over))
     else:
-        headroom = not _solid(world, state, head)
-    foothold = _solid(world, state, cell + facing) and not _solid(world, state, upper)
+        headroom = not solid(world, state, head)
+    foothold = solid(world, state, cell + facing) and not solid(world, state, upper)
     return upper if foothold and headroom else cell
 
 
 @compiled
 def _can_pick_up(world: BlockWorld, state: State, cell: int, facing: int) -> bool:
     head = cell - world.stride
-    clear = not (_solid(world, state, head) or _solid(world, state, head + facing))
-    return _has_bit(state, BLOCK_BITS, cell + facing) and clear
+    clear = not (solid(world, state, head) or solid(world, state, head + facing))
+    return has_bit(state, BLOCK_BITS, cell + facing) and clear
 
 
 @compiled
@@ -130,7 +204,7 @@ def _trapped(world: BlockWorld, state: State) -> bool:
             ahead = _walk(world, state, cell, facing)
             ahead = ahead if ahead != cell else _climb(world, state, cell, facing)
             free = free or ahead == world.exit or _can_pick_up(world, state, cell, facing)
-            if not _has_bit(state, seen, ahead):
+            if not has_bit(state, seen, ahead):
                 _flip_bit(state, seen, ahead)
                 state[queue + queued] = ahead
                 queued += 1
@@ -141,15 +215,17 @@ def _trapped(world: BlockWorld, state: State) -> bool:
 
 @rules.reset.register
 def reset(world: BlockWorld, state: State, rng: Stream) -> None:
+    """Start the level again."""
     for i in range(len(world.start)):
         state[i] = world.start[i]
 
 
 @rules.step.register
 def step(world: BlockWorld, state: State, action: int, rng: Stream) -> tuple[float, int]:
+    """Take an action, and see whether the agent has won or is trapped."""
     cell, facing = state[CELL], state[FACING]
     upper = cell + facing - world.stride
-    standing = _solid(world, state, cell + world.stride)
+    standing = solid(world, state, cell + world.stride)
     if action == LEFT or action == RIGHT:
         state[FACING] = -1 if action == LEFT else 1
         state[CELL] = _walk(world, state, cell, state[FACING])
@@ -157,22 +233,22 @@ def step(world: BlockWorld, state: State, action: int, rng: Stream) -> tuple[flo
         state[CELL] = _climb(world, state, cell, facing)
     elif action == PICK_UP:
         if not state[CARRYING] and _can_pick_up(world, state, cell, facing):
-            toggle_block(world, state, cell + facing)
+            _toggle_block(world, state, cell + facing)
             state[CARRYING], state[KNOWN_FREE] = 1, 0
-    elif state[CARRYING] and not _solid(world, state, upper):
-        toggle_block(world, state, _fall(world, state, upper))
+    elif state[CARRYING] and not solid(world, state, upper):
+        _toggle_block(world, state, _fall(world, state, upper))
         state[CARRYING] = 0
 
     if state[CELL] == world.exit:
-        return EXIT_REWARD, WON
+        return SPARSE_EXIT_REWARD if world.sparse else EXIT_REWARD, WON
     # A move that can be undone traps nobody, so the search below seldom runs.
     if not standing or state[CELL] > cell + world.stride + 1:
         state[KNOWN_FREE] = 0
     if world.end_when_trapped and not (state[CARRYING] or state[KNOWN_FREE]):
         if _trapped(world, state):
-            return TRAPPED_REWARD, LOST
+            return 0.0 if world.sparse else STEP_REWARD * world.step_cap - TRAPPED_MARGIN, LOST
         state[KNOWN_FREE] = 1
-    return STEP_REWARD, GOING
+    return 0.0 if world.sparse else STEP_REWARD, GOING
 
 
 @rules.key.register
@@ -180,31 +256,3 @@ def key(world: BlockWorld, state: State) -> int:
     """Where the agent and every block lie from the exit, and how the agent stands."""
     stance = 2 * state[CARRYING] + (state[FACING] > 0)
     return scramble(state[BLOCKS_KEY] + 4 * _offset(world, state[CELL]) + stance)
-
-
-@compiled
-def _stack_height(world: BlockWorld, state: State, cell: int) -> int:
-    """How many solid cells of the map rise from `cell`."""
-    height = 0
-    while cell >= BORDER * world.stride and _solid(world, state, cell):
-        height, cell = height + 1, cell - world.stride
-    return height
-
-
-@compiled
-def _height_beside(world: BlockWorld, state: State, cell: int) -> float:
-    return min(_stack_height(world, state, cell), HEIGHT_UNIT) / HEIGHT_UNIT
-
-
-@rules.observe.register
-def observe(world: BlockWorld, state: State, out: Vector) -> None:
-    """The features of Svetlik et al., with heights measured from the exit and from the agent."""
-    cell, stride = state[CELL], world.stride
-    approach = -1 if world.start[CELL] % stride <= world.exit % stride else 1
-    out[0] = _height_beside(world, state, world.exit + approach)
-    out[1] = (world.exit % stride - cell % stride) / DISTANCE_UNIT
-    out[2] = (world.exit // stride - cell // stride) / HEIGHT_UNIT
-    out[3] = state[FACING] > 0
-    out[4] = state[CARRYING]
-    out[5] = _height_beside(world, state, cell - 1)
-    out[6] = _height_beside(world, state, cell + 1)

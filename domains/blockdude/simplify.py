@@ -6,8 +6,8 @@ import numpy as np
 
 from agenda_sim.tasks.maps import Grid, find_one
 
-from .game import AGENT, BLOCK, BRICK, EMPTY, EXIT, FACING_LEFT, FACING_RIGHT
-from .layout import blocks_to_climb
+from .generators import blocks_to_climb
+from .rules import AGENT, BLOCK, BRICK, EMPTY, EXIT, FACING_LEFT, FACING_RIGHT
 
 _MOST_SOURCES = 30
 

@@ -1,6 +1,6 @@
 import pytest
 
-from agenda_sim.tasks.environment import make_env
+from agenda_domains.environments import make_env
 
 
 @pytest.fixture
