@@ -16,10 +16,14 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic, overload, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_DISABLED = bool(getattr(numba.config, "DISABLE_JIT"))  # noqa: B009
+"""With NUMBA_DISABLE_JIT=1 everything runs as Python, for a debugger."""
 
 _generics: list[Any] = []
 _helpers: set[int] = set()
@@ -40,17 +44,19 @@ def compiled_apart(function: Function) -> Function:
 
 
 @intrinsic
-def rarely(_context: Any, _condition: Any) -> Any:
-    """`if rarely(…)` in compiled code lays the branch out of the way of the hot path."""
-
-    def expect_false(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+def _expect_false(_context: Any, _condition: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         flag = args[0].type
         expect = builder.module.declare_intrinsic(
             "llvm.expect", [flag], ir.FunctionType(flag, [flag, flag])
         )
         return builder.call(expect, [args[0], flag(0)])
 
-    return numba.boolean(numba.boolean), expect_false
+    return numba.boolean(numba.boolean), generate
+
+
+rarely: Any = bool if _DISABLED else _expect_false
+"""`if rarely(…)` in compiled code lays the branch out of the way of the hot path."""
 
 
 def generic(default: Callable[..., Any]) -> Any:
@@ -82,6 +88,8 @@ def entry_point(function: Callable[..., Any], signature: tuple[Any, ...]) -> Cal
 
     It runs without the GIL and without reference counts, which would cost more than a step does.
     """
+    if _DISABLED:
+        return np.errstate(over="ignore")(function)  # hashes and random bits overflow on purpose
     clone = types.FunctionType(function.__code__, function.__globals__, function.__name__)
     clone.__qualname__ = f"{function.__name__}_{_digest(function, signature)}"
     dispatcher = numba.njit(nogil=True, _nrt=False, error_model="numpy")(clone)

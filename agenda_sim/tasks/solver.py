@@ -21,7 +21,7 @@ MAX_BYTES = 400_000_000
 MAX_EXPANSIONS = 4 * MAX_STATES
 
 _QUICK_STATES = 50_000
-_NODE = np.dtype([("key", "i8"), ("best", "f8"), ("depth", "i8")])
+_NODE = np.dtype((np.record, [("key", "i8"), ("best", "f8"), ("depth", "i8")]))
 
 
 class Solution(NamedTuple):

@@ -1,7 +1,12 @@
 import subprocess
 import sys
+from collections import namedtuple
 
+import numba
+import numpy as np
 import pytest
+
+from agenda_sim.jit.compiling import rarely
 
 GAME = """
 from typing import NamedTuple
@@ -56,3 +61,36 @@ def test_an_edit_to_a_function_in_another_file_is_never_served_stale(pay, tmp_pa
 def test_an_edit_between_import_and_compiling_does_not_poison_the_cache(pay):
     assert pay(f"open('prices.py', 'w').write({PRICES.format(2.0)!r})") == 1.0
     assert pay() == 2.0
+
+
+def test_numbas_internals_are_as_this_project_expects():
+    """If this fails after an upgrade of numba or llvmlite, agenda_sim/jit/ needs changing."""
+
+    def sign(numbers):
+        return -1 if rarely(numbers[0] < 0) else 1
+
+    dispatcher = numba.njit(_nrt=False)(sign)
+    entry = dispatcher.compile((numba.int64[::1],))
+    assert entry(np.array([-5])) == -1, "compile() no longer returns a function to call"
+    [code] = dispatcher.inspect_llvm().values()
+    assert '"branch_weights"' in code, "`rarely` no longer marks a branch as unlikely"
+    with pytest.raises(Exception, match="NRT"):
+        numba.njit(_nrt=False)(lambda: np.zeros(1))()  # `_nrt` must still turn counting off
+    assert numba.typeof(Point(1, 2)).instance_class is Point, "`generic` dispatches on this"
+
+
+Point = namedtuple("Point", "x y")
+
+EVERY_GAME = """
+import agenda_sim as sim
+for domain, values in dict(gridworld="table", blockdude="rbf", pacman="linear").items():
+    table = {"domain": domain, "learner": {"values": values}, "agenda": {"budget_steps": 150}}
+    table["evaluation"] = {"episodes": 1}
+    print(sim.run(table, "scratch").total_steps)
+"""
+
+
+def test_the_built_in_games_run_as_plain_python_for_debugging(monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    done = subprocess.run([sys.executable, "-c", EVERY_GAME], capture_output=True, text=True)
+    assert (done.stdout.split(), done.stderr) == (["150"] * 3, "")

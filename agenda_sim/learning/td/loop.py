@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import compiled, compiled_apart, rarely
 from ...tasks import rules
-from ...tasks.rules import GOING, TRUNCATED, WON, State, Vector
+from ...tasks.rules import GOING, TRUNCATED, State, Vector, is_terminal, is_win
 from ...tasks.streams import Stream, advance, fraction, pick, scramble
 from ..tally import NEVER, count_episode
 from .store import UNSEEN, free_rows
@@ -18,20 +18,33 @@ from .traces import Traces, credit, forget, mark
 from .values import look, term, term_count, value
 
 UNCHOSEN = -1
+LEAST_ROOM = 16
+"""The store grows once it may be full within so many steps."""
 _TINY = 1e-12  # ε stops here, short of denormal numbers, which are slow
 
-EPISODE = np.dtype(
-    [
-        ("steps", "i8"),
-        ("earned", "f8"),
-        ("outcome", "i8"),
-        ("changed_policy", "i8"),
-        ("next_action", "i8"),
-        ("live_traces", "i8"),
-        ("epsilon", "f8"),
-        ("random_bits", "u8"),
-    ]
-)
+_EPISODE_FIELDS = [
+    ("steps", "i8"),
+    ("earned", "f8"),
+    ("outcome", "i8"),
+    ("changed_policy", "i8"),
+    ("next_action", "i8"),
+    ("live_traces", "i8"),
+    ("epsilon", "f8"),
+    ("random_bits", "u8"),
+    ("first_rng", "u8"),
+]
+EPISODE = np.dtype((np.record, _EPISODE_FIELDS))
+"""The record of the training episode under way, or of the last one."""
+
+_EVALUATION_FIELDS = [
+    ("episodes", "i8"),
+    ("successes", "i8"),
+    ("earned", "f8"),
+    ("steps", "i8"),
+    ("episode_steps", "i8"),
+]
+EVALUATION = np.dtype((np.record, _EVALUATION_FIELDS))
+"""The record of an evaluation under way."""
 
 
 class Method(NamedTuple):
@@ -43,7 +56,8 @@ class Method(NamedTuple):
     trace_decay: float
     accumulate: bool
     epsilon_decay: float
-    rows_per_step: int
+    row_bits: int
+    """A step adds at most 2 to this power rows."""
 
 
 class Play(NamedTuple):
@@ -53,6 +67,10 @@ class Play(NamedTuple):
     rng: Stream
     episode: NDArray[Any]
     step_cap: int
+    actions: NDArray[np.uint8]
+    """The action taken at each step of the episode. A checkpoint keeps these, not the state."""
+    pauses: bool
+    """Whether `train` returns as each episode ends, so that the next can be of another task."""
 
 
 def train(
@@ -65,28 +83,31 @@ def train(
     steps: int,
 ) -> bool:
     """Learn for `steps`, or until a stop rule fires. Return False if the store is too full."""
-    if free_rows(values.store) < method.rows_per_step:
-        return False
     state, episode, tally = play.state, play.episode[0], tallies[0]
-    watch_policy, last_step, roomy = tally.mastered_after != NEVER, tally.steps + steps, True
-    while roomy and tally.steps < last_step and not tally.fired:
+    watch_policy, last_step = tally["mastered_after"] != NEVER, tally["steps"] + steps
+    while tally["steps"] < last_step and not tally["fired"]:
+        room = free_rows(values.store) >> method.row_bits  # so many steps cannot fill the store
+        if room < LEAST_ROOM:
+            return False
         if episode.outcome != GOING:
             _begin_episode(world, traces, play)
         view = look(values, world, state, 0, True)
 
         # What changes at every step is held in variables, which the compiler keeps in registers.
         random_bits, epsilon, action = episode.random_bits, episode.epsilon, episode.next_action
-        earned, td_error, taken, outcome = episode.earned, tally.total_td_error, 0, GOING
-        allowed = min(last_step - tally.steps, play.step_cap - episode.steps)
-        while outcome == GOING and taken < allowed and roomy:
+        earned, td_error, outcome = episode.earned, tally["total_td_error"], GOING
+        step = episode.steps
+        limit = min(step + min(last_step - tally["steps"], room), play.step_cap)
+        while outcome == GOING and step < limit:
             if action == UNCHOSEN:
                 random_bits = advance(random_bits)
                 action = _choose(values, view, random_bits, epsilon)
+            play.actions[np.uint64(step)] = action
             reward, outcome = rules.step(world, state, action, play.rng)
             frames = rules.frames(world, state)
 
             target, next_view, next_action = reward, view, UNCHOSEN
-            if outcome == GOING or outcome == TRUNCATED:
+            if not rarely(outcome != GOING) or not is_terminal(outcome):  # one test, mostly
                 discount = method.gamma if frames == 1 else method.gamma**frames
                 next_view = look(values, world, state, view, True)
                 if rarely(method.sarsa):
@@ -104,41 +125,57 @@ def train(
                 episode.changed_policy = 1
 
             view, action = next_view, next_action
-            earned, td_error, taken = earned + reward, td_error + abs(error), taken + frames
+            earned, td_error, step = earned + reward, td_error + abs(error), step + frames
             if rarely(method.epsilon_decay < 1):
                 epsilon = max(epsilon * method.epsilon_decay, _TINY)
-            roomy = free_rows(values.store) >= method.rows_per_step
 
         episode.random_bits, episode.epsilon, episode.next_action = random_bits, epsilon, action
-        episode.earned, tally.total_td_error = earned, td_error
-        episode.steps += taken
-        tally.steps += taken
-        if outcome != GOING or episode.steps >= play.step_cap:
+        episode.earned, tally["total_td_error"] = earned, td_error
+        tally["steps"] += step - episode.steps
+        episode.steps = step
+        if outcome != GOING or step >= play.step_cap:
             episode.outcome = TRUNCATED if outcome == GOING else outcome
-            count_episode(tally, earned, episode.steps, outcome == WON, episode.changed_policy != 0)
-    return roomy
+            count_episode(tally, earned, step, is_win(outcome), episode.changed_policy != 0)
+            if play.pauses:
+                break
+    return True
 
 
 def evaluate(
-    world: Any, values: Any, state: State, rng: Stream, step_cap: int, episodes: int, seed: int
-) -> tuple[float, float, int]:
-    """Play greedily, and return the mean return, the success rate and the steps taken."""
-    rng[0] = scramble(seed) | 1
-    earned, successes, total_steps = 0.0, 0, 0
-    for _ in range(episodes):
-        rules.reset(world, state, rng)
-        steps, outcome = 0, GOING
-        while outcome == GOING and steps < step_cap:
+    world: Any,
+    values: Any,
+    state: State,
+    rng: Stream,
+    step_cap: int,
+    evaluations: NDArray[Any],
+    episodes: int,
+    seed: int,
+    moves: int,
+) -> bool:
+    """Play greedily, for at most so many `moves`. Return whether all `episodes` are over."""
+    so_far = evaluations[0]
+    earned, step = so_far.earned, so_far.episode_steps
+    if so_far.episodes == step == 0:
+        rng[0] = np.uint64(scramble(seed) | 1)
+    while moves and so_far.episodes < episodes:
+        if step == 0:
+            rules.reset(world, state, rng)
+        outcome = GOING
+        while moves and outcome == GOING and step < step_cap:
             action = greedy(values, look(values, world, state, 0, False))
             reward, outcome = rules.step(world, state, action, rng)
-            earned += reward
-            steps += rules.frames(world, state)
-        successes += outcome == WON
-        total_steps += steps
-    return earned / episodes, successes / episodes, total_steps
+            earned, step, moves = earned + reward, step + rules.frames(world, state), moves - 1
+        if outcome != GOING or step >= step_cap:
+            so_far.episodes += 1
+            so_far.successes += is_win(outcome)
+            so_far.steps += step
+            step = 0
+    so_far.earned, so_far.episode_steps = earned, step
+    return bool(so_far.episodes == episodes)
 
 
 def action_values(world: Any, values: Any, state: State, out: Vector) -> None:
+    """Write the value of each action in `state` to `out`."""
     view = look(values, world, state, 0, False)
     for action in range(len(out)):
         out[action] = value(values, view, action)
@@ -166,8 +203,9 @@ def _best_value(values: Any, view: int) -> float:
 
 @compiled
 def _begin_episode(world: Any, traces: Traces | None, play: Play) -> None:
-    rules.reset(world, play.state, play.rng)
     episode = play.episode[0]
+    episode.first_rng = play.rng[0]
+    rules.reset(world, play.state, play.rng)
     episode.steps, episode.earned, episode.outcome, episode.changed_policy = 0, 0.0, GOING, 0
     episode.next_action = UNCHOSEN
     if traces is not None:

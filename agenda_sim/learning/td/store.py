@@ -1,6 +1,5 @@
 """What a TD learner knows: rows of weights, found by key, that grow as it meets new situations."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,13 +15,22 @@ _SLOTS_PER_ROW = 4
 
 
 class Knowledge(NamedTuple):
-    """A compact copy of a store: one row of weights for each key."""
+    """The contents of a store: one row of weights for each key."""
 
     keys: NDArray[np.int64]
     rows: NDArray[np.float64]
 
+    @property
+    def bytes(self) -> int:
+        return self.keys.nbytes + self.rows.nbytes
+
+    def copy(self) -> "Knowledge":
+        return Knowledge(self.keys.copy(), self.rows.copy())
+
 
 class Store(NamedTuple):
+    """A hash table from keys to rows of weights."""
+
     slots: NDArray[np.uint32]
     """An open-addressed index from keys to rows."""
     keys: NDArray[np.int64]
@@ -46,31 +54,21 @@ def new_store(knowledge: Knowledge, initial_value: float, spare_rows: int) -> St
 
 
 def set_initial_value(store: Store, value: float) -> None:
-    """Where rows not met yet will start."""
+    """Set the value at which rows not met yet will start."""
     rows = store.weights.reshape(len(store.keys), -1)
     rows[UNSEEN] = rows[store.used[0] :] = value
 
 
-def copy_knowledge(store: Store) -> Knowledge:
+def knowledge_in(store: Store) -> Knowledge:
+    """The rows in use. They are views of the store, so they change as it learns."""
     used = store.used[0]
     rows = store.weights.reshape(len(store.keys), -1)
-    return Knowledge(store.keys[1:used].copy(), rows[1:used].copy())
-
-
-def advice(sources: Sequence[Knowledge], mean: bool) -> Knowledge:
-    """Eq. 3 and 4: the sum, or the mean, of the sources' values wherever each is defined.
-
-    Starting from these values is the same as learning with them as look-ahead advice (Eq. 1).
-    """
-    all_keys = np.concatenate([source.keys for source in sources])
-    keys, row_of, counts = np.unique(all_keys, return_inverse=True, return_counts=True)
-    rows = np.zeros((len(keys), sources[0].rows.shape[1]))
-    np.add.at(rows, row_of, np.concatenate([source.rows for source in sources]))
-    return Knowledge(keys, rows / counts[:, None] if mean else rows)
+    return Knowledge(store.keys[1:used], rows[1:used])
 
 
 @compiled
 def free_rows(store: Store) -> int:
+    """How many more keys the store can take."""
     return len(store.keys) - store.used[0]
 
 
@@ -78,7 +76,7 @@ def free_rows(store: Store) -> int:
 def find_row(store: Store, key: int, add: bool) -> int:
     """The row of `key`. A new key gets a row of its own if `add`, and otherwise `UNSEEN`."""
     mask = np.uint64(len(store.slots) - 1)
-    slot = (np.uint64(key) * _FIBONACCI >> np.uint64(36)) & mask
+    slot = (np.uint64(np.int64(key)) * _FIBONACCI >> np.uint64(36)) & mask
     row = store.slots[slot]
     if rarely(store.keys[row] != key) or rarely(row == UNSEEN):
         while row != UNSEEN and store.keys[row] != key:

@@ -14,6 +14,8 @@ _CLEARED = 1e-100
 
 
 class Traces(NamedTuple):
+    """The eligibility of each weight."""
+
     strength: NDArray[np.float64]
     """One for each weight."""
     live: NDArray[np.uint32]
@@ -21,6 +23,7 @@ class Traces(NamedTuple):
 
 
 def new_traces(weights: int, live: NDArray[np.uint32], strength: NDArray[np.float64]) -> Traces:
+    """Traces for so many weights, of which those at `live` have these strengths."""
     traces = Traces(np.zeros(weights), np.zeros(weights, np.uint32))
     traces.live[: len(live)] = live
     traces.strength[live] = strength
@@ -67,6 +70,7 @@ def credit(
 
 @compiled
 def forget(traces: Traces, count: int) -> int:
+    """Clear every trace."""
     for i in range(count):
         traces.strength[traces.live[i]] = 0.0
     return 0

@@ -74,6 +74,7 @@ def rows_per_step(settings: LearnerSettings) -> int:
 
 
 def new_values(store: Store, game: Game, settings: LearnerSettings) -> Values:
+    """The value function that `settings` name, over the weights in `store`."""
     actions = tuple(range(len(game.actions)))
     if settings.values == "table":
         return Table(store, actions)
@@ -96,6 +97,7 @@ def look(values: Any, world: Any, state: State, beside: int, add: bool) -> int:
 
 @generic
 def term_count(values: Any, view: int) -> int:
+    """How many terms make up each value of `view`."""
     raise NotImplementedError
 
 
@@ -107,6 +109,7 @@ def term(values: Any, view: int, action: int, i: int) -> tuple[np.uint64, float]
 
 @compiled
 def value(values: Any, view: int, action: int) -> float:
+    """The value of `action` in the state of `view`."""
     total = -0.0  # the identity of addition, so that a table's single term costs no sum
     for i in range(term_count(values, view)):
         index, feature = term(values, view, action, i)

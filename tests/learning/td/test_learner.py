@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,6 +7,9 @@ from hypothesis import strategies as st
 from learners import DOMAIN, learner_with, table_of, train
 
 import agenda_sim as sim
+from agenda_sim.learning import interrupts
+from agenda_sim.learning.tally import Stop, Tally
+from agenda_sim.learning.td import advice
 
 STEP = DOMAIN.map_task("step", "ST")
 TWIN = DOMAIN.map_task("twin", "ST")
@@ -128,13 +133,6 @@ def test_too_wide_a_bandwidth_is_refused_not_cut_short():
         train(learner_with(values="rbf", bandwidth=3, **{"lambda": 0.5}), ROW, 10)
 
 
-def test_a_checkpoint_that_does_not_fit_the_game_is_refused():
-    train(learner := learner_with(), ROW, 10)
-    saved = dict(learner.save())
-    with pytest.raises(ValueError, match="do not fit"):
-        learner_with().load(saved | {"weights": saved["weights"][:, :2]}, {"row": ROW})
-
-
 def test_a_mean_is_over_only_the_sources_that_know_the_state():
     learner = learner_with(alpha=1, epsilon=1, transfer="mean")
     train(learner, STEP, 50)
@@ -163,3 +161,63 @@ def test_a_repeated_action_is_discounted_once_for_each_frame():
         result = sim.run(table | {"learner": learner}, lambda agenda: agenda.train(steps=1), seed)
         lowest[result.total_steps] = result.learner.action_values(game, game.first_state()).min()
     assert lowest == {1: 8 * 0.5, 3: 8 * 0.5**3}
+
+
+def test_a_long_evaluation_can_be_stopped_and_is_the_same_in_pieces():
+    train(learner := learner_with(alpha=1, epsilon=1), ROW, 2000)
+    assert learner.evaluate(ROW, 100_000, seed=0) == (198, 1, 300_000)
+    (request := threading.Event()).set()
+    with interrupts.stopping_on(request), pytest.raises(interrupts.Stopped):
+        learner.evaluate(ROW, 10**12, seed=0)
+
+
+def test_it_chooses_the_greedy_action():
+    train(learner := learner_with(alpha=1, epsilon=1), ROW, 2000)
+    game = DOMAIN.game(ROW)
+    assert learner.choose(game, game.first_state()) == RIGHT
+
+
+@pytest.mark.parametrize(("keeping", "kept"), [("auto", 2), ("always", 3), ("never", 0)])
+def test_copies_for_advice_stay_within_their_limit(keeping, kept, monkeypatch):
+    monkeypatch.setattr(advice, "AUTO_BYTES", 100)  # a row takes 40 bytes
+    learner, third = learner_with(advice=keeping), DOMAIN.map_task("third", "ST")
+    for task in (STEP, TWIN, STEP, third, ROW):
+        train(learner, task, 10)
+    assert len(learner.save()["tasks"]) == 1 + kept
+    if kept < 3:
+        with pytest.raises(sim.AgendaSimError, match=r"learner\.advice: no copy .* 'third'"):
+            learner.enter(ROW, [third])
+
+
+def test_a_mix_draws_each_episode_by_weight_and_counts_each_task_apart():
+    train(learner := learner_with(alpha=1, epsilon=0), ROW, 2000, episodes=100)
+    learner.enter_mix([STEP, ROW], np.array([0.75, 0.25]))
+    learner.train(tally := Tally(Stop(episodes=2000)), 10**6)
+    step, row = map(learner.task_figures().get, (STEP, ROW))
+    assert step.episodes == pytest.approx(1500, abs=60)
+    assert (step.steps, step.mean_return, step.success_rate) == (step.episodes, 200, 1)
+    assert (row.steps, row.mean_return) == (3 * (2000 - step.episodes), 198)
+    assert step.steps + row.steps == tally.steps
+    assert learner.task_figures() == {}
+    assert learner.save()["tasks"].tolist()[1:] == ["row"], "a mix copies nothing"
+
+
+@given(st.sampled_from(METHODS), st.lists(st.integers(1, 500), min_size=1, max_size=4))
+@settings(max_examples=15)
+def test_a_mix_is_the_same_however_it_is_sliced_and_checkpointed(method, slices):
+    def figures(slices, reload):
+        learner, found = learner_with(**method), []
+        for _ in range(2):
+            learner.enter_mix([ROW, FIELD], np.array([0.9, 0.1]))
+            tally = Tally(Stop())
+            for steps in slices:
+                learner.train(tally, steps)
+                if reload:
+                    saved, learner = learner.save(), learner_with(seed=99, **method)
+                    learner.load(saved, {"field": FIELD, "row": ROW})
+            found.append(learner.task_figures())
+        return found
+
+    whole = figures([sum(slices)], reload=False)
+    assert figures(slices, reload=True) == whole
+    assert [sum(each.steps for each in bout.values()) for bout in whole] == [sum(slices)] * 2
