@@ -37,14 +37,10 @@ def user(*interventions):
     return pace
 
 
-class Interrupted(BaseException):
-    pass
-
-
 def stop_at(step):
     def pace(session):
         if session.steps >= step:
-            raise Interrupted
+            session.stop_request.set()
         return step - session.steps
 
     return pace

@@ -41,7 +41,7 @@ class Coach:
         self._policy: Policy = self._run.policy
         self._run.policy = self._follow
         if act is None:
-            self._run.session.stop_checking()
+            self._run.session.evaluator.switch_off()
         self._play = Pausable(self._run.play)
         self._lock = threading.Lock()
         self._resets = 0

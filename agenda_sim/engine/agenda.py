@@ -1,10 +1,8 @@
 """What a policy sees and does. A policy is a plain function of an `Agenda`."""
 
-import inspect
 import math
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,25 +11,23 @@ from numpy.typing import NDArray
 
 from ..errors import AgendaSimError
 from ..graph.curriculum import Curriculum
-from ..graph.growing import GrowingGraph
 from ..graph.potential import potential
+from ..learning.interrupts import Stopped
 from ..learning.tally import Stop
+from ..tasks.space import TaskSpace
 from ..tasks.streams import derive_seed
 from ..tasks.task import Task
-from ..tasks.user_code import describe, own_lines
 from . import events
+from .new_tasks import TaskMaker
 from .session import Session
 from .settings import MAX_STEPS, AgendaSettings
-from .watchdog import Stalled, Watchdog
+from .thinking import ThinkingLimit
 
 BOUTS_KEPT = 10_000
 MAX_IDLE_CALLS = 100_000
 
 _NUMBER = int, float, np.integer, np.floating
-
-
-class RunEnded(BaseException):
-    """Unwinds the policy. Like `SystemExit`, it passes through `except Exception`."""
+_HEAVIEST = 1e300
 
 
 class Agenda:
@@ -40,18 +36,29 @@ class Agenda:
     Wherever a task is asked for, its name will do.
     """
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, limit: ThinkingLimit) -> None:
         self._session = session
-        self._graph = session.plan.graph
+        self._graph = session.graph
+        self._maker = TaskMaker(session)
         self._history: deque[events.Bout] = deque(maxlen=BOUTS_KEPT)
         self._trained: set[Task] = set()
         self._idle_calls = 0
-        self._watchdog = Watchdog(session.settings.think_seconds)
-        self.tasks: Sequence[Task] = self._graph.tasks
-        """Every task. The target is last."""
-        self.pool: Sequence[Task] = self._graph.pool
-        """Every task but the target."""
+        self._limit = limit
+        self.targets: Sequence[Task] = self._graph.targets
         self.target: Task = self._graph.target
+        """The first of the targets."""
+        self.space: TaskSpace = self._graph.space
+        """The values that the features of `[pool]` may take."""
+
+    @property
+    def tasks(self) -> Sequence[Task]:
+        """Every task so far. The target is last."""
+        return self._graph.tasks
+
+    @property
+    def pool(self) -> Sequence[Task]:
+        """Every task so far but the targets."""
+        return self._graph.pool
 
     @property
     def position(self) -> Task:
@@ -85,7 +92,8 @@ class Agenda:
 
     @property
     def curriculum(self) -> Curriculum:
-        return self._graph.curriculum
+        """The curriculum over the tasks that the scenario gives."""
+        return self._graph.fixed.curriculum
 
     @cached_property
     def rng(self) -> np.random.Generator:
@@ -93,11 +101,25 @@ class Agenda:
         return np.random.default_rng(derive_seed(self._session.seed, "policy"))
 
     def task(self, name: Task | str) -> Task:
+        """The task with that name."""
         return self._graph.task(name)
+
+    def add_task(self, name: str | None = None, map: str | None = None, **features: Any) -> Task:
+        """Add the task with these features, or this map, to the graph, unless it is there already.
+
+        Features left out are the target's. It raises `ImpossibleTask` if no layout has them.
+        """
+        self._count_call(idle=False)
+        return self._maker.add(name, map, features)
+
+    def edit_task(self, task: Task | str) -> Task | None:
+        """Add a task whose map differs a little from that of `task`, if the game allows one."""
+        text = self._session.plan.domain.edit(self.task(task), self.rng)
+        return None if text is None else self.add_task(map=text)
 
     def neighbours(self, task: Task | str | None = None, reach: int = 1) -> list[Task]:
         """The other tasks at most `reach` edges from `task`, or from here."""
-        return GrowingGraph(self._graph).neighbours(self.task(task or self.position), reach)
+        return self._graph.neighbours(self.task(task or self.position), reach)
 
     def potential(self, source: Task | str, destination: Task | str | None = None) -> float:
         """Transfer potential (Eq. 6) for `destination`, or for the target."""
@@ -133,6 +155,7 @@ class Agenda:
         mastered: int | None = None,
         share: float | None = None,
         sources: Iterable[Task | str] | None = None,
+        mix: Mapping[Any, float] | None = None,
     ) -> events.Bout:
         """Train here until the first of the rules given fires, or else until the run ends.
 
@@ -142,10 +165,17 @@ class Agenda:
 
         The learner carries on with what it knows, unless `sources` is given: then it starts from
         the sum of the values that it had on leaving those tasks, or from nothing if it is empty.
+
+        With a `mix` of tasks and weights, each episode draws its task. The walk first moves to the
+        heaviest task, unless it stands on one of the mix.
         """
         self._count_call()
+        weights = None if mix is None else self._weights(mix)
         task = self.position
-        if steps is None and (converged or mastered or share) and task is not self.target:
+        if weights and (task not in weights or self._session.position is None):
+            task = max(weights, key=weights.__getitem__)
+        on_targets = all(map(self._graph.is_target, weights or [task]))
+        if steps is None and (converged or mastered or share) and not on_targets:
             steps = self._session.plan.sources.cap_steps
         if share is not None and not (isinstance(share, _NUMBER) and 0 < share <= 1):
             raise AgendaSimError(f"share should be above 0 and at most 1, found {share!r}")
@@ -158,11 +188,10 @@ class Agenda:
         )
         advisers = None if sources is None else self._advisers(sources)
         self._session.move(task)
-        with self._watchdog.paused():
-            bout = self._session.train(task, stop, advisers)
+        bout = self._spend(self._session.train, task, stop, advisers, weights)
         self._history.append(bout)
-        self._trained.add(task)
-        self._spent()
+        if weights is None:
+            self._trained.add(task)
         return bout
 
     def evaluate(self, task: Task | str | None = None, episodes: int = 1) -> events.Evaluated:
@@ -170,10 +199,23 @@ class Agenda:
         self._count_call()
         task = self.task(task or self.position)
         episodes = _count("episodes", episodes) or 1
-        with self._watchdog.paused():
-            found = self._session.evaluate(task, episodes)
-        self._spent()
-        return found
+        return self._spend(self._session.evaluate, task, episodes)
+
+    def _weights(self, mix: Mapping[Any, float]) -> dict[Task, float]:
+        if not isinstance(mix, Mapping):
+            raise AgendaSimError(f"a mix should be a dict of tasks and weights, found {mix!r:.80}")
+        weights: dict[Task, float] = {}
+        for given, weight in mix.items():
+            task = self._graph.task(given)
+            if not (isinstance(weight, _NUMBER) and 0 <= weight < _HEAVIEST):
+                raise AgendaSimError(
+                    f"the weight of {task.name!r} should be 0 or more, found {weight!r:.80}"
+                )
+            if weight:
+                weights[task] = weights.get(task, 0.0) + float(weight)
+        if not weights:
+            raise AgendaSimError("a mix needs a task whose weight is above 0")
+        return weights
 
     def _advisers(self, sources: Iterable[Task | str]) -> list[Task]:
         single = isinstance(sources, str) or not isinstance(sources, Iterable)
@@ -182,19 +224,27 @@ class Agenda:
         for task in tasks:
             if task not in self._trained:
                 raise AgendaSimError(
-                    f"{task.name!r} can give no advice: it has not been trained on"
+                    f"{task.name!r} can give no advice: it has had no bout of its own"
                 )
         return tasks
 
-    def _spent(self) -> None:
+    def _spend(self, work: Callable[..., Any], *arguments: Any) -> Any:
+        """Do `work`, which takes steps, and unwind the policy if the run is then over."""
+        self._limit.pause()
+        try:
+            done = work(*arguments)
+        finally:
+            self._limit.restart()
         self._idle_calls = 0
         if self._session.ending:
-            raise RunEnded
+            raise Stopped
+        return done
 
-    def _count_call(self) -> None:
-        if self._session.ending:
-            raise RunEnded
-        self._idle_calls += 1
+    def _count_call(self, idle: bool = True) -> None:
+        if self._session.ending or self._session.stop_request.is_set():
+            raise Stopped
+        self._limit.check()
+        self._idle_calls += idle
         if self._idle_calls > MAX_IDLE_CALLS:
             raise AgendaSimError(
                 f"the policy made {MAX_IDLE_CALLS:,} calls without training; call agenda.train()"
@@ -202,44 +252,6 @@ class Agenda:
 
 
 Policy = Callable[[Agenda], object]
-
-
-def follow(policy: Policy, session: Session) -> None:
-    """Run `policy` until it returns, the budget is spent or the threshold is reached."""
-    if session.settings.start is not None:
-        session.move(session.plan.graph.task(session.settings.start))
-    with suppress(RunEnded), own_lines(unless_through=inspect.getfile(Session)):
-        _call(policy, Agenda(session))
-    reached = session.reached if session.plan.threshold else None
-    session.emit(events.Ended(session.steps, session.ending or "policy", reached))
-
-
-def _call(policy: Policy, agenda: Agenda) -> None:
-    built_in = str(getattr(policy, "__module__", "")).startswith("agenda_sim.policies")
-    if not built_in:
-        _check_signature(policy)
-        _ = agenda._graph.graph  # building a large one is not the policy's thinking
-    try:
-        with nullcontext() if built_in else agenda._watchdog.watching():
-            returned = policy(agenda)
-    except Stalled as stalled:
-        message = (
-            f"the policy computed for {agenda._watchdog.seconds:g} s without training; "
-            "call agenda.train(), or raise agenda.think_seconds"
-        )
-        raise AgendaSimError(describe(stalled, message)) from None
-    if not agenda.steps and isinstance(returned, Task | str | list | Iterator | Awaitable):
-        raise AgendaSimError(
-            f"the policy returned {returned!r:.80} without training; "
-            "it should call agenda.move(task) and agenda.train() itself"
-        )
-
-
-def _check_signature(policy: Policy) -> None:
-    try:
-        inspect.signature(policy).bind(None)
-    except TypeError as error:
-        raise AgendaSimError(f"a policy is a function of one agenda: {error}") from None
 
 
 def _count(name: str, amount: Any) -> int | None:

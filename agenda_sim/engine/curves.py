@@ -1,6 +1,6 @@
 """When a curve gets a point, and what the training curve's point holds."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ..learning.tally import Tally
 
@@ -8,9 +8,11 @@ POINTS_PER_DOUBLING = 32
 FIRST_GAP_STEPS = 100
 
 
-def next_point(steps: int, gap: int = FIRST_GAP_STEPS) -> int:
+def next_point(
+    steps: int, gap: int = FIRST_GAP_STEPS, per_doubling: int = POINTS_PER_DOUBLING
+) -> int:
     """The first point after `steps`. Gaps double as a run grows, whatever its budget."""
-    gap <<= (steps // (gap * 2 * POINTS_PER_DOUBLING)).bit_length()
+    gap <<= (steps // (gap * 2 * per_doubling)).bit_length()
     return (steps // gap + 1) * gap
 
 
@@ -34,14 +36,3 @@ class RecentEpisodes:
         self.episodes, self.earned = 0, 0.0
         self.add(tally, -1)
         return mean
-
-
-@dataclass
-class Schedule:
-    """How far both curves have come. Checks are counted in steps on the target."""
-
-    window: RecentEpisodes = field(default_factory=RecentEpisodes)
-    next_point: int = FIRST_GAP_STEPS
-    target_steps: int = 0
-    next_check: int = 0
-    next_shown_check: int = 0

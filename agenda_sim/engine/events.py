@@ -174,3 +174,4 @@ Listener = Callable[[Event], None]
 
 encode: Callable[[Event], bytes] = msgspec.json.Encoder().encode
 """An event as one line of JSON, without the newline."""
+decode: Callable[[bytes], Event] = msgspec.json.Decoder(Event).decode

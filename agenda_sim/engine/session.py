@@ -1,51 +1,62 @@
-"""The state of one run, and all that spends experience. A policy sees it only through `Agenda`."""
+"""A session: the state of one run, and all that spends experience."""
 
 import math
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from typing import Protocol
+
+import msgspec
+import numpy as np
 
 from ..errors import AgendaSimError
-from ..graph.task_graph import TaskGraph
-from ..learning.learner import Evaluation, Learner
-from ..learning.tally import NEVER, Stop, Tally
-from ..tasks.domain import Domain
-from ..tasks.streams import derive_seed
+from ..graph.growing import GrowingGraph
+from ..learning.interrupts import Stopped
+from ..learning.learner import Learner, Mixing
+from ..learning.tally import NEVER, Stop, Tally, TaskFigures
 from ..tasks.task import Task
 from . import events
-from .curves import Schedule, next_point
-from .evaluator import Test
-from .settings import AgendaSettings, EvaluationSettings, SourceSettings, Threshold
+from .bouts import RunningBout
+from .curves import FIRST_GAP_STEPS, RecentEpisodes, next_point
+from .evaluator import Evaluator, Schedule, finite
+from .mixing import EpisodeMixer
+from .plan import Plan
+from .settings import AgendaSettings
 
 MANUAL_TASK = "wheel"
+"""The setting, as recordings name it, by which a user chooses the task."""
 
 _SLICE_SECONDS = 0.02
 
 Callback = Callable[["Session"], int | None]
-"""Called before each slice of training, and once the budget is spent. It may wait, intervene, or
-raise to stop the run, and may return the most steps that the slice can take."""
+"""Called before each slice of training, and once the budget is spent. It may wait, intervene or
+stop the run, and may return the most steps that the slice can take."""
 
 
-@dataclass(frozen=True)
-class Plan:
-    """All that the engine needs of a scenario."""
+class SessionState(msgspec.Struct):
+    """What a session holds in the middle of a bout, besides its learner and the bout's tally."""
 
-    domain: Domain
-    graph: TaskGraph
-    agenda: AgendaSettings
-    sources: SourceSettings
-    evaluation: EvaluationSettings
-    thresholds: Mapping[str, Threshold]
-    """By the name of each target. Empty if the run has no threshold."""
-    tests: Sequence[Test] = ()
+    steps: int
+    seconds: dict[str, float]
+    recent: RecentEpisodes
+    next_point: int
+    schedule: Schedule
+    figures: dict[str, TaskFigures]
 
-    @property
-    def threshold(self) -> Threshold | None:
-        return self.thresholds.get(self.graph.target.name)
+
+class RecordedResults(Protocol):
+    """A source of results that were found before, which a session uses instead of its learner."""
+
+    def recall_bout(self, session: "Session", bout: RunningBout) -> events.Bout | None:
+        """Emit the bout's events. If the record ends within it, restore `session` and give None."""
+
+    def recall_evaluation(self, task: Task, episodes: int) -> events.Evaluated | None: ...
 
 
 class Session:
+    """One run in progress. A policy sees it only through `Agenda`."""
+
     def __init__(
         self,
         plan: Plan,
@@ -57,58 +68,88 @@ class Session:
         self.plan = plan
         self.learner = learner
         self.seed = seed
+        self.graph = GrowingGraph(plan.graph)
+        self.evaluator = Evaluator(plan, learner, seed, self.emit)
         self.settings = plan.agenda
         """As a user's interventions have left them."""
         self.steps = 0
-        self.reached = False
         self.position: Task | None = None
         """None until the walk has started."""
         self.manual_task: Task | None = None
         """The task that a user has chosen, while the policy waits."""
         self.seconds: dict[str, float] = defaultdict(float)
-        """Clock time spent training on each task."""
-        self.schedule = Schedule()
-        self.paused: Tally | None = None
-        """The policy's bout, while it waits for the callbacks. A run can be resumed from there."""
+        """Clock time spent training at each position."""
+        self.listeners = list(listeners)
         self.callbacks = list(callbacks)
-        self._listeners = listeners
-        self._evaluation_seed = derive_seed(seed, "evaluation")
+        self.recorded: RecordedResults | None = None
+        self.stop_request = threading.Event()
+        self._trainer = learner if isinstance(learner, Mixing) else EpisodeMixer(learner, seed)
+        self._paused: RunningBout | None = None
+        self._recent, self._next_point = RecentEpisodes(), FIRST_GAP_STEPS
         self._slice_steps = 1_000
+
+    @property
+    def reached(self) -> bool:
+        return self.evaluator.reached
 
     @property
     def ending(self) -> str:
         """Why the run is over, or an empty string."""
-        if self.reached:
+        if self.evaluator.reached:
             return "threshold"
         return "budget" if self.steps >= self.settings.budget_steps else ""
 
     def emit(self, event: events.Event) -> None:
-        for listener in self._listeners:
+        if self.stop_request.is_set():
+            raise Stopped
+        for listener in self.listeners:
             listener(event)
+
+    def add_task(self, task: Task) -> None:
+        self.graph.add(task)
+        self.emit(events.Added.of(self.steps, task))
 
     def move(self, task: Task, by_user: bool = False) -> float:
         """Walk to `task` along the graph, and return the switch cost paid."""
         if task is self.position:
             return 0.0
-        route, length = self.plan.graph.route(self.position, task) if self.position else ([task], 0)
+        route, length = self.graph.route(self.position, task) if self.position else ([task], 0)
         self.position = task
         cost = self.settings.switch_cost * length
         self.emit(events.Moved(self.steps, task.name, [hop.name for hop in route], cost, by_user))
         return cost
 
-    def train(self, task: Task, stop: Stop, sources: Sequence[Task] | None) -> events.Bout:
-        """One bout on `task`, where the walk stands."""
-        tally = self._begin(task, stop, sources)
-        self._enter(task, sources)
-        return self._carry_on(task, stop, tally)
+    def train(
+        self,
+        task: Task,
+        stop: Stop,
+        sources: Sequence[Task] | None,
+        mix: Mapping[Task, float] | None = None,
+    ) -> events.Bout:
+        """One bout on `task`, where the walk stands, or on a `mix` that holds it."""
+        games = map(self.plan.domain.game, mix or [task])
+        tally = Tally(stop, max(game.max_return for game in games) if stop.share else math.inf)
+        bout = RunningBout(task, stop, tally, mix, self.graph.targets)
+        self.emit(bout.began(self.steps, sources))
+        if self.recorded is None:
+            self._enter(bout, sources)
+        elif recalled := self.recorded.recall_bout(self, bout):
+            return recalled
+        while not (why := self._why_ended(bout)):
+            allowed = self._call_back(bout)
+            if self.manual_task is not None:
+                self._train_manually(bout, allowed)
+            elif not self.ending:
+                self._train_slice(bout, min(allowed, (stop.steps or NEVER) - tally.steps))
+        return self._finish(bout, why)
 
     def evaluate(self, task: Task, episodes: int) -> events.Evaluated:
         """An evaluation whose steps count as experience."""
-        found = self._play_greedily(task, episodes, self._evaluation_seed + 2 * self.steps + 1)
-        self.steps += found.steps
-        event = events.Evaluated(
-            self.steps, task.name, found.steps, episodes, found.mean_return, found.success_rate
-        )
+        event = self.recorded and self.recorded.recall_evaluation(task, episodes)
+        if event is None:
+            earned, won, steps = self.evaluator.play_for_policy(task, episodes, self.steps)
+            event = events.Evaluated(self.steps + steps, task.name, steps, episodes, earned, won)
+        self.steps = event.step
         self.emit(event)
         self._last_call()
         return event
@@ -116,145 +157,113 @@ class Session:
     def intervene(self, setting: str, value: float | str | None) -> None:
         """Change a key of `[agenda]`, or the `MANUAL_TASK`, in mid-run, from a callback."""
         if setting == MANUAL_TASK:
-            self.manual_task = None if value is None else self.plan.graph.task(str(value))
+            self.manual_task = None if value is None else self.graph.task(str(value))
         else:
             self.settings = AgendaSettings.parse(self.settings.model_dump() | {setting: value})
         self.emit(events.Intervened(self.steps, setting, value))
 
+    def end(self) -> None:
+        """End the run here, as if its budget were spent."""
+        self.settings = self.settings.model_copy(update={"budget_steps": self.steps})
+
     def count_late(self, task: Task, tally: Tally) -> None:
         """Count episodes that ended after their bout had."""
         self.steps += tally.steps
-        self._finish(task, tally, "late")
+        self._finish(RunningBout(task, Stop(), tally), "late")
 
-    def stop_checking(self) -> None:
-        """Make no free evaluations: the learner has no greedy policy to play."""
-        self.schedule.next_check = NEVER
+    def save(self) -> tuple[SessionState, Tally] | None:
+        """The state, if a callback asks in a bout of the policy's, from which a run can go on."""
+        mixed = isinstance(self._trainer, EpisodeMixer) and self._trainer.has_mixed
+        if self._paused is None or self.manual_task or mixed:
+            return None
+        curves = self._recent, self._next_point, self.evaluator.schedule
+        state = SessionState(self.steps, dict(self.seconds), *curves, self._paused.figures)
+        return state, self._paused.tally
 
-    def _begin(self, task: Task, stop: Stop, sources: Sequence[Task] | None) -> Tally:
-        rules = {rule: amount for rule, amount in zip(stop._fields, stop, strict=True) if amount}
-        names = None if sources is None else [source.name for source in sources]
-        self.emit(events.Began(self.steps, task.name, rules, names))
-        return Tally(stop, self.plan.domain.game(task).max_return if stop.share else math.inf)
+    def restore(self, state: SessionState, bout: RunningBout) -> None:
+        """Go on from `state`, with the learner, and no longer from a record."""
+        self.steps, self._recent, self._next_point = state.steps, state.recent, state.next_point
+        self.evaluator.schedule, bout.figures = state.schedule, state.figures
+        self.seconds.update(state.seconds)
+        self.recorded = None
 
-    def _carry_on(self, task: Task, stop: Stop, tally: Tally) -> events.Bout:
-        while not (why := self._stopped(stop, tally)):
-            allowed = self._pace(tally)
-            if self.manual_task is not None:
-                self._train_manually(task, tally, allowed)
-            elif not self.ending:
-                self._train_slice(task, tally, min(allowed, (stop.steps or NEVER) - tally.steps))
-        return self._finish(task, tally, why)
-
-    def _pace(self, bout: Tally | None = None) -> int:
-        allowed, self.paused = self._slice_steps, bout
+    def _call_back(self, bout: RunningBout | None = None) -> int:
+        allowed, self._paused = self._slice_steps, bout
         try:
             for callback in self.callbacks:
                 allowed = min(allowed, callback(self) or NEVER)
         finally:
-            self.paused = None
+            self._paused = None
+        if self.stop_request.is_set():
+            raise Stopped
         return allowed
 
-    def _last_call(self, bout: Tally | None = None) -> None:
+    def _last_call(self, bout: RunningBout | None = None) -> None:
         """Let a callback raise a spent budget, before the policy can learn that it was spent."""
         if self.ending == "budget":
-            self._pace(bout)
+            self._call_back(bout)
 
-    def _stopped(self, stop: Stop, tally: Tally) -> str:
-        self._last_call(None if self.manual_task else tally)
-        if self.reached:
-            return "threshold"
-        if stop.steps and tally.steps >= stop.steps and not tally.fired:
-            return "cap" if stop.converged or stop.mastered or stop.share else "steps"
-        return tally.fired or self.ending
+    def _why_ended(self, bout: RunningBout) -> str:
+        self._last_call(bout)
+        return "threshold" if self.evaluator.reached else bout.fired or self.ending
 
-    def _train_manually(self, task: Task, suspended: Tally, allowed: int) -> None:
-        """Train where the user says until they hand back, then return to the policy's `task`."""
-        self.schedule.window.add(suspended)
+    def _train_manually(self, suspended: RunningBout, allowed: int) -> None:
+        """Train where the user says until they hand back, then return to the policy's bout."""
+        self._recent.add(suspended.tally)
+        suspended.count(self._trainer.task_figures())
         while (chosen := self.manual_task) and not self.ending:
             self.move(chosen, by_user=True)
-            tally = Tally(Stop())
-            self._enter(chosen, None)
+            bout = RunningBout(chosen, Stop(), Tally(Stop()), None, self.graph.targets)
+            self._enter(bout, None)
             while self.manual_task is chosen and not self.ending:
-                self._train_slice(chosen, tally, allowed)
-                allowed = 0 if self.reached else self._pace()
-            self._finish(chosen, tally, self.ending or "user", by_user=True)
-        self.schedule.window.add(suspended, -1)
+                self._train_slice(bout, allowed)
+                allowed = 0 if self.reached else self._call_back()
+            self._finish(bout, self.ending or "user", by_user=True)
+        self._recent.add(suspended.tally, -1)
         if not self.ending:
-            self.move(task, by_user=True)
-            self._enter(task, None)
+            self.move(suspended.task, by_user=True)
+            self._enter(suspended, None)
 
-    def _enter(self, task: Task, sources: Sequence[Task] | None) -> None:
-        self.learner.enter(task, sources)
-        if task is self.plan.graph.target and self.schedule.next_check == 0:
-            self._check()  # the jump start
+    def _enter(self, bout: RunningBout, sources: Sequence[Task] | None) -> None:
+        if bout.mix is None or sources is not None:
+            self._trainer.enter(bout.task, sources)
+        if bout.mix is not None:
+            weights = np.fromiter(bout.mix.values(), np.float64)
+            self._trainer.enter_mix(list(bout.mix), weights / weights.sum())
+        self.evaluator.arrive(self.steps, bout.targets)
+        self.evaluator.evaluate_if_due(self.steps, bool(bout.targets))
 
-    def _train_slice(self, task: Task, tally: Tally, allowed: int) -> None:
-        schedule, on_target = self.schedule, task is self.plan.graph.target
-        steps = min(allowed, self.settings.budget_steps - self.steps)
-        steps = min(steps, max(1, schedule.next_point - self.steps))
-        if on_target:
-            steps = min(steps, schedule.next_check - schedule.target_steps)
-
+    def _train_slice(self, bout: RunningBout, allowed: int) -> None:
+        tally, on_target = bout.tally, bool(bout.targets)
+        steps = min(
+            allowed,
+            self.settings.budget_steps - self.steps,
+            max(1, self._next_point - self.steps),
+            self.evaluator.steps_allowed(self.steps, on_target),
+        )
         before, started = tally.steps, time.perf_counter()
-        self.learner.train(tally, steps)
+        self._trainer.train(tally, steps)
         taken, seconds = tally.steps - before, time.perf_counter() - started
         if not (taken or tally.fired or self.ending):
             raise AgendaSimError(
                 "the learner's train() took no steps; report each with tally.add_steps"
             )
         self.steps += taken
-        self.seconds[task.name] += seconds
+        self.seconds[bout.task.name] += seconds
         if taken >= self._slice_steps or seconds > 2 * _SLICE_SECONDS:
             # Short slices keep Ctrl-C and the screen responsive, and never change a result.
             self._slice_steps = 1 + int(taken * min(8, _SLICE_SECONDS / (seconds or 1e-9)))
 
-        if self.steps >= schedule.next_point:
-            schedule.next_point = next_point(self.steps)
-            if (mean := schedule.window.close(tally)) is not None:
-                self.emit(events.Point(self.steps, task.name, _finite(mean, "return")))
+        if self.steps >= self._next_point:
+            self._next_point = next_point(self.steps)
+            if (mean := self._recent.close(tally)) is not None:
+                self.emit(events.Point(self.steps, bout.task.name, finite(mean, "return")))
         if on_target:
-            schedule.target_steps += taken
-            if schedule.target_steps >= schedule.next_check:
-                self._check()
+            self.evaluator.schedule.target_steps += taken
+        self.evaluator.evaluate_if_due(self.steps, on_target)
 
-    def _check(self) -> None:
-        """Evaluate on the target for free. Without a threshold, only the curve's points need it."""
-        plan, schedule = self.plan, self.schedule
-        done = schedule.target_steps
-        every, seed = plan.evaluation.every_steps, self._evaluation_seed + 2 * done
-        found = self._play_greedily(plan.graph.target, plan.evaluation.episodes, seed)
-        self.reached = plan.threshold is not None and plan.threshold.met_by(found)
-        if self.reached or done >= schedule.next_shown_check:
-            schedule.next_shown_check = next_point(done, every)
-            self.emit(events.Checked(self.steps, done, found.mean_return, found.success_rate))
-        following = (done // every + 1) * every
-        schedule.next_check = following if plan.threshold else schedule.next_shown_check
-
-    def _play_greedily(self, task: Task, episodes: int, seed: int) -> Evaluation:
-        """A user's learner may answer with a plain tuple, of NumPy's numbers."""
-        earned, won, steps = self.learner.evaluate(task, episodes, seed)
-        return Evaluation(_finite(earned, "return"), _finite(won, "success rate"), int(steps))
-
-    def _finish(self, task: Task, tally: Tally, why: str, by_user: bool = False) -> events.Bout:
-        self.schedule.window.add(tally)
-        steps, (episodes, earned) = tally.steps, tally.earnings
-        bout = events.Bout(
-            step=self.steps,
-            task=task.name,
-            stop=why,
-            steps=steps,
-            episodes=episodes,
-            successes=int(tally.record["successes"]),
-            mean_return=_finite(earned, "return") / episodes if episodes else None,
-            td_error=_finite(tally.record["total_td_error"], "TD error") / steps if steps else 0.0,
-            returns=tally.returns,
-            by_user=by_user,
-        )
-        self.emit(bout)
-        return bout
-
-
-def _finite(number: float, what: str) -> float:
-    if not math.isfinite(number):
-        raise AgendaSimError(f"the learner reported a {what} of {number}")
-    return float(number)
+    def _finish(self, bout: RunningBout, why: str, by_user: bool = False) -> events.Bout:
+        self._recent.add(bout.tally)
+        bout.count(self._trainer.task_figures())
+        self.emit(event := bout.ended(self.steps, why, by_user))
+        return event

@@ -70,10 +70,14 @@ class SourceSettings(Settings):
 
 
 class EvaluationSettings(Settings):
-    """The `[evaluation]` table: free checks of the greedy policy, while training on the target."""
+    """The `[evaluation]` table: the free checks of the targets."""
 
     every_steps: Steps = 100
     episodes: int = Field(default=1, ge=1, le=1_000_000)
+    during: Literal["all", "target"] = "all"
+    """Whether checks go on during all training, or only while a target is trained."""
+    confirm: bool = True
+    """Whether a pass must be confirmed on fresh episodes, where play has chance in it."""
 
 
 class Threshold(NamedTuple):

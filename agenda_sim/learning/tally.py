@@ -1,10 +1,14 @@
 """Stop rules, and the running count of a bout that they are judged on."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from operator import add, sub
 from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
+from msgspec.structs import astuple
 from numpy.typing import NDArray
 
 from ..jit.compiling import compiled
@@ -34,6 +38,8 @@ TALLY = np.dtype(
         ("returns", "f8", RETURNS_KEPT),
     ]
 )
+_TOTALS = slice(4, 9)
+"""The fields from `steps` to `total_td_error`, which are those of `TaskFigures`."""
 
 
 class Stop(NamedTuple):
@@ -73,13 +79,10 @@ class TaskFigures(msgspec.Struct, frozen=True, gc=False, array_like=True):
         return self.total_td_error / self.steps if self.steps else 0.0
 
     def __add__(self, other: "TaskFigures") -> "TaskFigures":
-        return TaskFigures(
-            self.steps + other.steps,
-            self.episodes + other.episodes,
-            self.successes + other.successes,
-            self.total_return + other.total_return,
-            self.total_td_error + other.total_td_error,
-        )
+        return TaskFigures(*map(add, astuple(self), astuple(other)))
+
+    def __sub__(self, other: "TaskFigures") -> "TaskFigures":
+        return TaskFigures(*map(sub, astuple(self), astuple(other)))
 
 
 class Tally:
@@ -101,6 +104,32 @@ class Tally:
     def add_episode(self, earned: float, length: int, won: bool) -> None:
         """Count a finished episode, whose steps go through `add_steps`."""
         count_episode(self.record, earned, length, won, False)
+
+    @contextmanager
+    def ending_after_one_episode(self) -> Iterator[None]:
+        """A block in which it also fires at the end of the next episode."""
+        record = self.record
+        most, record["max_episodes"] = record["max_episodes"], record["episodes"] + 1
+        try:
+            yield
+        finally:
+            record["max_episodes"] = most
+            if record["fired"] == _EPISODES and record["episodes"] < most:
+                record["fired"] = 0
+
+    def load(self, array: NDArray[Any]) -> None:
+        """Carry on from another tally's `array`, which may come from a file."""
+        if (array.dtype, array.shape) != (TALLY, (1,)):
+            raise ValueError("its tally is not one")
+        counts = [array[name][0] for name in TALLY.fields or () if TALLY[name].kind == "i"]
+        if min(counts) < 0 or max(counts) > NEVER or array["fired"][0] >= len(RULES):
+            raise ValueError("its tally has a count out of range")
+        self.array[:] = array
+
+    @property
+    def figures(self) -> TaskFigures:
+        """The totals so far."""
+        return TaskFigures(*self.record.item()[_TOTALS])
 
     @property
     def steps(self) -> int:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -10,17 +11,22 @@ from numpy.typing import NDArray
 
 from ..engine import events
 from ..errors import AgendaSimError
+from ..graph.growing import GrowingGraph
 from ..learning.learner import Learner
 from ..scenario.scenario import Scenario
-from ..tasks.task import TARGET, Descriptor
+from ..tasks.domain import Domain
+from ..tasks.task import Descriptor
 from .agent import Agent
+from .bout_log import BoutLog
 
 if TYPE_CHECKING:
     import gymnasium
 
 
-@dataclass
+@dataclass(slots=True)
 class TaskResult:
+    """What a whole run did on one task."""
+
     descriptor: Descriptor
     steps: int = 0
     episodes: int = 0
@@ -37,7 +43,16 @@ class TaskResult:
         return self.total_return / self.episodes if self.episodes else None
 
 
+class Change(NamedTuple):
+    """The difference between two evaluations."""
+
+    mean_return: float
+    success_rate: float
+
+
 class Curve(NamedTuple):
+    """Returns over a run."""
+
     steps: NDArray[np.int64]
     """Total experience, sources counted."""
     returns: NDArray[np.float64]
@@ -48,49 +63,119 @@ class Result:
 
     learner: Learner | None = None
 
-    def __init__(self, scenario: Scenario, seed: int, policy: str) -> None:
+    def __init__(
+        self, scenario: Scenario, seed: int, policy: str, graph: GrowingGraph | None = None
+    ) -> None:
         self.scenario = scenario
         self.seed = seed
         self.policy = policy
+        self.graph = GrowingGraph(scenario.graph) if graph is None else graph
+        """The scenario's task graph, with the tasks that the policy added."""
         self.total_steps = 0
         self.event_count = 0
         self.reached: bool | None = None if scenario.threshold is None else False
         self.ending: str | None = None
         """threshold, budget or policy; None while the run goes on."""
+        self.keeps_history = True
+        """False leaves `walk` and `bouts` empty, so that a run can go on for ever."""
         self.walk: list[str] = []
         """Task names, routed hops included."""
+        self.bouts = BoutLog()
         self.switch_cost = 0.0
         self.tasks = {task.name: TaskResult(task.descriptor) for task in scenario.tasks}
         self.points: list[events.Point] = []
-        self.checks: list[events.Checked] = []
+        self.target_checks: dict[str, list[events.Checked]] = {
+            target.name: [] for target in self.graph.targets
+        }
+        self.checks = self.target_checks[self.graph.target.name]
+        """Those of the first target."""
+        self.arrivals: dict[str, events.Arrived] = {}
+        self.tested: dict[str, list[events.Tested]] = {}
         self.seconds: Mapping[str, float] = {}
         """Clock time spent training on each task. It is no part of the digest."""
         self._hash = hashlib.sha256()
+        self._test_hash = hashlib.sha256()
 
     def add(self, event: events.Event, line: bytes | None = None) -> None:
-        """`line` is the event as JSON, where that is at hand."""
-        self._hash.update(line or events.encode(event))
+        """Fold in the next event. `line` is the event as JSON, where that is at hand."""
+        digest = self._test_hash if type(event) is events.Tested else self._hash
+        digest.update(line or events.encode(event))
         self.event_count += 1
         self.total_steps = event.step
         match event:
+            case events.Explained() | events.Began():
+                pass
+            case events.Bout():
+                self._add_bout(event)
+            case events.Moved():
+                self.walk += event.route if self.keeps_history else ()
+                self.switch_cost += event.cost
+            case events.Added():
+                if event.task not in self.graph:  # a live run shares its graph
+                    self.graph.add(event.to_task())
+                self.tasks[event.task] = TaskResult(self.graph.task(event.task).descriptor)
             case events.Point():
                 self.points.append(event)
             case events.Checked():
-                self.checks.append(event)
-            case events.Moved():
-                self.walk += event.route
-                self.switch_cost += event.cost
-            case events.Bout():
-                self._add_bout(event, self.tasks[event.task])
+                self.target_checks[event.task].append(event)
+            case events.Arrived():
+                self.arrivals[event.task] = event
+            case events.Tested():
+                self.tested.setdefault(event.test, []).append(event)
             case events.Evaluated():
                 self.tasks[event.task].steps += event.steps
             case events.Ended():
                 self.reached, self.ending = event.reached, event.why
 
+    @cached_property
+    def domain(self) -> Domain:
+        """The domain as the run left it, with any statistics of its environments."""
+        return self.scenario.domain
+
     @property
     def digest(self) -> str:
-        """A hash of every event: equal for two runs only if the same things happened."""
+        """A hash of the events, tests aside: equal for two runs only if they did the same."""
         return self._hash.hexdigest()
+
+    @property
+    def full_digest(self) -> str:
+        """The same, with the tests' events too."""
+        return self.digest + (self._test_hash.hexdigest() if self.tested else "")
+
+    @property
+    def jump_start(self) -> float | None:
+        """The return on the first target just before it was first trained on, if it ever was."""
+        if self.scenario.file.evaluation.during == "target":
+            return self.checks[0].mean_return if self.checks else None
+        arrival = self.arrivals.get(self.graph.target.name)
+        return arrival.mean_return if arrival else None
+
+    @property
+    def forgetting(self) -> dict[str, Change]:
+        """For each target, its best check less its last (Chaudhry et al. 2018)."""
+        return {
+            name: Change(
+                max(check.mean_return for check in checks) - checks[-1].mean_return,
+                max(check.success_rate for check in checks) - checks[-1].success_rate,
+            )
+            for name, checks in self.target_checks.items()
+            if checks
+        }
+
+    @property
+    def forward_transfer(self) -> dict[str, Change]:
+        """For each target, what was gained before any training on it (Lopez-Paz and Ranzato 2017).
+
+        That is the evaluation on arriving there, or else the last check, less the first check.
+        """
+        gains = {}
+        for name, checks in self.target_checks.items():
+            if checks and self.scenario.file.evaluation.during == "all":
+                first, later = checks[0], self.arrivals.get(name) or checks[-1]
+                gains[name] = Change(
+                    later.mean_return - first.mean_return, later.success_rate - first.success_rate
+                )
+        return gains
 
     @property
     def most_trained(self) -> str | None:
@@ -113,17 +198,30 @@ class Result:
         """The return of the greedy policy on the target."""
         return _curve(self.checks)
 
-    def agent(self, env: "gymnasium.Env[Any, Any] | str" = TARGET) -> Agent:
+    def agent(self, env: "gymnasium.Env[Any, Any] | str | None" = None) -> Agent:
         """The trained agent, in a Gymnasium environment of this domain or in the task so named."""
         if self.learner is None:
             raise AgendaSimError("this result has no learner")
-        domain = self.scenario.domain
-        task = self.scenario.graph.task(env if isinstance(env, str) else TARGET)
+        domain = self.domain
+        env = self.graph.target.name if env is None else env
+        task = self.graph.task(env) if isinstance(env, str) else self.graph.target
         played = domain.make_env(task) if isinstance(env, str) else env
         game = None if hasattr(self.learner, "act") else domain.game(task)  # not every task has one
         return Agent(self.learner, played, game)
 
     def to_json(self) -> dict[str, Any]:
+        """The result as JSON values: what `run --json` prints."""
+        forgetting, transfer = self.forgetting, self.forward_transfer
+        targets = {
+            name: {
+                **_figures(checks[-1]),
+                "forgetting": forgetting[name]._asdict(),
+                "forward_transfer": transfer[name]._asdict() if name in transfer else None,
+                "curve": [[c.step, c.mean_return, c.success_rate] for c in checks],
+            }
+            for name, checks in self.target_checks.items()
+            if checks
+        }
         tasks = {
             name: {
                 "descriptor": dict(task.descriptor),
@@ -142,6 +240,8 @@ class Result:
             "reached": self.reached,
             "threshold": self.scenario.threshold and self.scenario.threshold.mean_return,
             "target_return": self.checks[-1].mean_return if self.checks else None,
+            "targets": targets,
+            "tests": {name: _figures(points[-1]) for name, points in self.tested.items()},
             "most_trained": self.most_trained,
             "best_paying": self.best_paying,
             "switch_cost": self.switch_cost,
@@ -157,16 +257,23 @@ class Result:
             f"total_steps={self.total_steps}, reached={self.reached}>"
         )
 
-    @staticmethod
-    def _add_bout(bout: events.Bout, task: TaskResult) -> None:
-        task.steps += bout.steps
-        task.episodes += bout.episodes
-        task.successes += bout.successes
-        task.bouts += 1
-        task.capped |= bout.stop == "cap"
-        if bout.mean_return is not None:
-            task.total_return += bout.mean_return * bout.episodes
-            task.last_return = bout.mean_return
+    def _add_bout(self, bout: events.Bout) -> None:
+        self.tasks[bout.task].capped |= bout.stop == "cap"
+        for name, figures in bout.by_task.items():
+            task = self.tasks[name]
+            task.steps += figures.steps
+            task.episodes += figures.episodes
+            task.successes += figures.successes
+            task.total_return += figures.total_return
+            task.bouts += 1
+            if figures.episodes:
+                task.last_return = figures.mean_return if bout.tasks else bout.mean_return
+            if self.keeps_history:
+                self.bouts.add(bout.step, name, bout.stop, figures)
+
+
+def _figures(point: events.Checked | events.Tested) -> dict[str, float]:
+    return {"success_rate": point.success_rate, "mean_return": point.mean_return}
 
 
 def _curve(points: list[events.Point] | list[events.Checked]) -> Curve:

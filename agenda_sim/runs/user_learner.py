@@ -17,7 +17,7 @@ _NEEDED = "enter", "train", "evaluate"
 
 def is_factory(given: object) -> bool:
     """Whether it makes learners, and is not one itself."""
-    return isinstance(given, type) or (callable(given) and not hasattr(given, "train"))
+    return isinstance(given, type) or (callable(given) and not isinstance(given, Learner))
 
 
 def learner_from(
@@ -39,7 +39,8 @@ def learner_from(
             ) from None
         with own_lines():
             found = found(domain, settings, seed)
-    if missing := [name for name in _NEEDED if not hasattr(found, name)]:
+    if not isinstance(found, Learner):
+        missing = [name for name in _NEEDED if name not in dir(found)]
         raise AgendaSimError(
             f"a learner needs the methods {', '.join(_NEEDED)}; "
             f"{type(found).__name__} lacks {', '.join(missing)}"

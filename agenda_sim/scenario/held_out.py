@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..engine.evaluator import Test
+from ..engine.plan import Test
 from ..errors import AgendaSimError, under
 from ..tasks.domain import Domain
 from ..tasks.space import Choices, Range, TaskSpace

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..engine.agenda import Policy
-from ..engine.session import Plan
+from ..engine.plan import Plan
 from ..engine.settings import Threshold
 from ..errors import AgendaSimError, under, unknown
 from ..graph.task_graph import TaskGraph

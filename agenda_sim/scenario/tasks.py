@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..engine.evaluator import Test
+from ..engine.plan import Test
 from ..errors import AgendaSimError, under
 from ..tasks.domain import Domain
 from ..tasks.space import TaskSpace

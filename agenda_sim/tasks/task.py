@@ -50,7 +50,7 @@ class Task:
     @cached_property
     def for_evaluation(self) -> "Task":
         """The task that an evaluation plays: this one, on held-out layouts if they are fresh."""
-        return replace(self, held_out=True) if self.fresh else self
+        return replace(self, held_out=True) if self.fresh and not self.held_out else self
 
     def standing_for(self, given: "Task | str") -> "Task":
         """This task, unless `given` is a different task of the same name."""

@@ -53,13 +53,20 @@ def test_a_larger_budget_only_adds_points_to_the_curves():
     assert short.checks == long.checks[: len(short.checks)]
 
 
-def test_the_target_curve_starts_on_arrival_and_is_offset_by_the_sources():
+@pytest.mark.parametrize(
+    ("during", "steps", "on_target"),
+    [
+        ("all", [0, 100, 200, 300, 400, 450], [0, 0, 0, 50, 150, 200]),
+        ("target", [250, 350, 450], [0, 100, 200]),
+    ],
+)
+def test_the_target_is_checked_by_total_steps_or_by_its_own(during, steps, on_target):
     def detour(agenda):
         agenda.move("w3-h3")
         agenda.train(steps=250)
         agenda.move("target")
         agenda.train(steps=200)
 
-    result, seen = watch(grids(), detour)
-    assert [check.target_steps for check in only(Checked, seen)] == [0, 100, 200]
-    assert result.target_curve.steps.tolist() == [250, 350, 450]
+    result, seen = watch(grids().overridden({"evaluation.during": during}), detour)
+    assert [check.target_steps for check in only(Checked, seen)] == on_target
+    assert result.target_curve.steps.tolist() == steps

@@ -16,6 +16,7 @@ def test_each_check_of_a_game_of_chance_plays_new_episodes():
             return sim.Evaluation(0.0, 0.0, 1)
 
     table = {"domain": "gridworld", "agenda": {"budget_steps": 1000, "threshold": 1}}
+    table["evaluation"] = {"during": "target"}
     sim.run(table, "scratch", learner=lambda *_: Recorder())
     assert len(set(Recorder.seeds)) == len(Recorder.seeds) == 11
 

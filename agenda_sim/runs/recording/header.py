@@ -6,13 +6,14 @@ import math
 import os
 import platform
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 
+from ...engine.plan import Test
 from ...engine.settings import Threshold
 from ...errors import AgendaSimError
 from ...scenario.origin import Origin
@@ -21,11 +22,13 @@ from ...scenario.scenario import Resolved, Scenario
 from ...scenario.tables import plain
 from ...scenario.tasks import Tasks
 from ...scenario.toml_text import printable
+from ...tasks.space import Choices, Range, TaskSpace
 from ...tasks.task import Feature, Task
 from ..result import Result
 from .folder import HEADER, reading
+from .migration import migrated_scenario
 
-FORMAT = 1
+FORMAT = 2
 
 _LIBRARIES = "agenda-sim", "numpy", "numba", "networkx", "gymnasium"
 _EXTRAS = "torch", "stable_baselines3"
@@ -47,9 +50,30 @@ class _Task(msgspec.Struct):
     map: str | None
     layout_seed: Annotated[int, msgspec.Meta(ge=0)]
     derived: bool
+    fresh: bool = False
+
+    def to_task(self) -> Task:
+        return Task(**msgspec.structs.asdict(self))
+
+
+class _Range(msgspec.Struct):
+    low: int | float
+    high: int | float
+
+
+class _Roles(msgspec.Struct):
+    """What format 1 lacks: several targets, a space of tasks, and tests."""
+
+    targets: Annotated[int, msgspec.Meta(ge=1)] = 1
+    """How many of the last tasks are targets."""
+    thresholds: dict[_Name, Threshold] = {}
+    space: dict[_Name, _Range | list[Feature | bool]] = {}
+    tests: dict[_Name, Annotated[list[_Task], msgspec.Meta(min_length=1)]] = {}
 
 
 class Header(_Format):
+    """The contents of `recording.json`."""
+
     versions: dict[_Name, _Name]
     name: _Name
     seed: Annotated[int, msgspec.Meta(ge=0)]
@@ -65,23 +89,38 @@ class Header(_Format):
     tasks_digest: str
     """No domain checks the tasks again, so this must."""
     skipped: list[tuple[_Name, _Name]]
+    roles: Any = None
+    """A `_Roles`, as it was written."""
 
     def digest(self, layouts: Mapping[str, str], count: int) -> str:
         """Of all that decides the run, with the first `count` layouts."""
         kept = list(layouts.items())[:count]
-        return _digest([self.seed, self.threshold, self.scenario, self.tasks_digest, kept])
+        parts = [self.seed, self.threshold, self.scenario, self.tasks_digest, kept]
+        return _digest(parts if self.roles is None else [*parts, self.roles])
 
     def to_scenario(self, folder: Path, layouts: Mapping[str, str], trust: bool) -> Scenario:
         if _digest(self.tasks) != self.tasks_digest:
             raise ValueError("its tasks have changed since the run")
-        checked = msgspec.convert(self.tasks, list[_Task])
-        tasks = [Task(**msgspec.structs.asdict(task)) for task in checked]
-        *pool, target = [dataclasses.replace(t, map=layouts.get(t.name, t.map)) for t in tasks]
+        tasks = [task.to_task() for task in msgspec.convert(self.tasks, list[_Task])]
+        tasks = [dataclasses.replace(t, map=layouts.get(t.name, t.map)) for t in tasks]
+        roles = msgspec.convert(self.roles or {}, _Roles)
+        pool, targets = tasks[: -roles.targets], tasks[::-1][: roles.targets]
+        first = {targets[0].name: self.threshold} if self.threshold else {}
+        thresholds = roles.thresholds or first
+        if thresholds and thresholds.keys() != {target.name for target in targets}:
+            raise ValueError("its thresholds are not those of its targets")
+        space = {
+            name: Choices(tuple(axis)) if isinstance(axis, list) else Range(axis.low, axis.high)
+            for name, axis in roles.space.items()
+        }
+        tests = [Test(name, tuple(map(_Task.to_task, each))) for name, each in roles.tests.items()]
+        skipped = [Skipped(*pair) for pair in self.skipped]
+        resolved = Resolved(Tasks(targets, pool, skipped, TaskSpace(space), tests), thresholds)
+
         start = (folder / self.folder).absolute()
         origin = Origin(self.name, start, str(folder / HEADER), trusted=trust)
-        skipped = [Skipped(*pair) for pair in self.skipped]
-        thresholds = {target.name: self.threshold} if self.threshold else {}
-        return Scenario(self.scenario, origin, Resolved(Tasks([target], pool, skipped), thresholds))
+        table = migrated_scenario(self.scenario) if self.format == 1 else self.scenario
+        return Scenario(table, origin, resolved)
 
 
 def new_header(result: Result, own_learner: bool, folder: Path) -> Header:
@@ -90,7 +129,13 @@ def new_header(result: Result, own_learner: bool, folder: Path) -> Header:
     for key, value in table.items():
         _check_storable(value, key)
     way = os.path.relpath(scenario.origin.folder.resolve(), folder.resolve())
-    tasks = msgspec.to_builtins(msgspec.convert(scenario.tasks, list[_Task], from_attributes=True))
+    tasks = msgspec.to_builtins(_stored(scenario.tasks))
+    space: dict[str, Any] = {
+        name: _Range(axis.low, axis.high) if isinstance(axis, Range) else list(axis.values)
+        for name, axis in scenario.space.axes.items()
+    }
+    tests = {test.name: _stored(test.levels) for test in scenario.tests}
+    roles = _Roles(len(scenario.targets), dict(scenario.thresholds), space, tests)
     return Header(
         format=FORMAT,
         versions=versions(),
@@ -104,7 +149,12 @@ def new_header(result: Result, own_learner: bool, folder: Path) -> Header:
         tasks=tasks,
         tasks_digest=_digest(tasks),
         skipped=list(scenario.skipped),
+        roles=msgspec.to_builtins(roles),
     )
+
+
+def _stored(tasks: Sequence[Task]) -> list[_Task]:
+    return msgspec.convert(tasks, list[_Task], from_attributes=True)
 
 
 def read_header(folder: Path) -> Header:

@@ -14,11 +14,12 @@ from typing import BinaryIO, Protocol
 
 import msgspec
 
+from ...engine.events import decode
 from ...engine.session import Session
 from ...errors import AgendaSimError
 from ...files import replacing
 from ..result import Result
-from .checkpoint import Checkpoint, Mark, exact_tally, knowledge_of
+from .checkpoint import Checkpoint, Mark, exact_state, knowledge_of
 from .folder import CHECKPOINT, EVENTS, HEADER, LAYOUTS, RESULT, claimed
 from .header import Header, new_header
 from .layouts import layout_of
@@ -40,6 +41,8 @@ class Recordable(Protocol):
 
 
 class Recorder:
+    """The writer of one run's recording."""
+
     def __init__(self, run: Recordable, folder: Path, header: Header) -> None:
         """The caller has locked `folder`."""
         self.layouts: dict[str, str] = {}
@@ -128,23 +131,43 @@ class Recorder:
         self._checkpoint()
         with self._writing():
             self._sync()
-            _write_json(self._folder / RESULT, self._run.result.to_json())
+            result = self._whole_result()
+            summary = result.to_json() | {"full_digest": result.full_digest}
+            _write_json(self._folder / RESULT, summary)
+
+    def _whole_result(self) -> Result:
+        """The run's result, folded again from the file if it kept no history."""
+        result = self._run.result
+        if result.keeps_history:
+            return result
+        whole = Result(result.scenario, result.seed, result.policy)
+        whole.seconds = result.seconds
+        with (self._folder / EVENTS).open("rb") as lines:
+            for line in lines:
+                whole.add(decode(line), line.rstrip())
+        return whole
 
     def _checkpoint(self) -> None:
         result, session = self._run.result, self._run.session
         if session.ending == "budget" and self.checkpoint_steps == session.steps:
             return  # keep the one from before the bout ended, from which the budget can be raised
         self._keep_layouts()
+        state, tally = exact_state(session) or (None, None)
         mark = Mark(
             layouts=len(self.layouts),
             setup=self._header.digest(self.layouts, len(self.layouts)),
             events=result.event_count,
-            digest=result.digest,
+            digest=result.full_digest,
             steps=session.steps,
             seconds=dict(session.seconds),
-            schedule=session.schedule,
+            session=state,
         )
-        checkpoint = Checkpoint(mark, knowledge_of(session.learner), exact_tally(session))
+        checkpoint = Checkpoint(
+            mark,
+            knowledge_of(session.learner),
+            tally and tally.array,
+            session.plan.domain.statistics(),
+        )
         with self._writing():
             self._sync()
             with replacing(self._folder / CHECKPOINT) as file:

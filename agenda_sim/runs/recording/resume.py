@@ -7,26 +7,28 @@ of the record, and only then is anything written.
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
 from ...engine import events
-from ...engine.agenda import Policy
+from ...engine.agenda import Agenda, Policy
+from ...engine.bouts import RunningBout
 from ...engine.session import MANUAL_TASK, Callback, Session
 from ...engine.settings import AgendaSettings
 from ...errors import AgendaSimError, under
-from ...learning.tally import Stop
 from ...scenario.policy_catalog import builtin_name
 from ...tasks.task import Task
 from ..result import Result
 from ..runner import Run
 from ..user_learner import LearnerLike
-from .checkpoint import Checkpoint
-from .folder import CHECKPOINT, damaged, locked
+from .folder import CHECKPOINT, damaged, locked, reading
 from .header import read_header
+from .migration import CHANGED_POLICIES
 from .reader import Recording
 from .recorder import Recorder
 from .script import Difference, Script
@@ -67,19 +69,26 @@ class _Past:
         self.interventions: list[int] = []
         budget: Any = recording.scenario.file.agenda.budget_steps
         whole = within_budget = 0, 0
+        closing = False
         for number, (event, _, end) in enumerate(recording.lines(), 1):
             if isinstance(event, events.Intervened):
                 self.interventions.append(event.step)
                 budget = event.value if event.setting == _BUDGET else budget
             whole = number, end
-            if not (isinstance(event, events.Bout | events.Ended) and event.step >= budget):
+            if isinstance(event, events.Bout | events.Evaluated | events.Ended):
+                closing = event.step >= budget
+                if isinstance(event, events.Evaluated):
+                    within_budget = whole
+            elif isinstance(event, events.Intervened):
+                closing = False
+            if not closing:
                 within_budget = whole
 
         self.new_budget = None
         if wanted not in (None, budget):
             self.new_budget = _larger_budget(recording, budget, wanted)
         self.complete = self.new_budget is None and recording.final_digest is not None
-        # With a larger budget, the last bout goes on: its end and the run's are written anew.
+        # With a larger budget, the last bout goes on: its end and all after it are written anew.
         self.events, self.size = within_budget if self.new_budget else whole
 
 
@@ -95,31 +104,34 @@ def _larger_budget(recording: Recording, budget: int, wanted: int | None) -> int
     return wanted
 
 
-class _Resumed(Run):
+class _Resumed:
+    """A run that repeats a recording, and then writes on at its end."""
+
     def __init__(
         self, recording: Recording, past: _Past, policy: Policy | str, callbacks: Sequence[Callback]
     ) -> None:
-        self._recording, self._past = recording, past
-        self._script = Script(islice(recording.events(), past.events), past.interventions)
-        header = recording.header
-        callbacks = [self._script.pace, self._take_over, *callbacks]
-        super().__init__(
+        self._recording, self._past, header = recording, past, recording.header
+        self._script = script = Script(islice(recording.events(), past.events), past.interventions)
+        callbacks = [script.intervene, self._take_over, *callbacks]
+        self._run = run = Run(
             recording.scenario, policy, header.seed, recording.own_learner, (), callbacks
         )
-        self.result.policy = header.policy
-        self._recorder = Recorder(self, recording.folder, header)
+        run.result.policy, script.session = header.policy, run.session
+        run.session.listeners.insert(0, self._check)
+        if recording.checkpoint and recording.checkpoint.mark.session:
+            run.session.recorded = _UpToCheckpoint(recording, script)
+        if header.format == 1 and policy == header.policy and policy in CHANGED_POLICIES:
+            run.policy = partial(_after_the_record, script, run.policy)
+        self._recorder = Recorder(run, recording.folder, header)
         self._recorder.layouts = recording.layouts
         self._recorder.checkpoint_steps = recording.checkpoint and recording.checkpoint.mark.steps
         self._caught_up = False
 
-    def _session(self, *parts: Any) -> Session:
-        return _Recalling(self._recording, self._script, *parts)
-
-    def _follow(self) -> None:
+    def play(self) -> Result:
         try:
             with self._recorder.attached():
-                super()._follow()
-                self._script.check_done()
+                if self._run.play().ending:
+                    self._script.check_done()
                 self._catch_up()
         except Difference as difference:
             raise AgendaSimError(
@@ -127,11 +139,11 @@ class _Resumed(Run):
                 "not repeat itself. Is this the same policy, and does it draw only from "
                 f"agenda.rng? Its {difference}"
             ) from None
+        return self._run.result
 
-    def _add(self, event: events.Event) -> None:
+    def _check(self, event: events.Event) -> None:
         self._catch_up()
         self._script.check(event)
-        super()._add(event)
 
     def _catch_up(self) -> None:
         if self._script.next is None and not self._caught_up:
@@ -139,7 +151,7 @@ class _Resumed(Run):
             self._recorder.append_at(self._past.size)
 
     def _take_over(self, session: Session) -> None:
-        """Where the record ends: hand the wheel back, as no user is here, and raise the budget."""
+        """Where the record ends: end manual control, as no user is here, and raise the budget."""
         self._catch_up()
         if self._caught_up and session.manual_task:
             session.intervene(MANUAL_TASK, None)
@@ -147,49 +159,40 @@ class _Resumed(Run):
             session.intervene(_BUDGET, self._past.new_budget)
 
 
-class _Recalling(Session):
-    """A session that answers from the record until it comes to the checkpoint."""
+def _after_the_record(script: Script, policy: Policy, agenda: Agenda) -> None:
+    """Repeat the recorded decisions, which `policy` would not make, and then let it go on."""
+    script.repeat_decisions(agenda)
+    policy(agenda)
 
-    def __init__(self, recording: Recording, script: Script, *parts: Any) -> None:
-        super().__init__(*parts)
+
+class _UpToCheckpoint:
+    """The `RecordedResults` of a recording, as far as its checkpoint."""
+
+    def __init__(self, recording: Recording, script: Script) -> None:
         self._recording, self._script = recording, script
-        checkpoint = recording.checkpoint
-        self._ahead = checkpoint if checkpoint and checkpoint.tally is not None else None
 
-    def train(self, task: Task, stop: Stop, sources: Sequence[Task] | None) -> events.Bout:
-        if self._ahead is None:
-            return super().train(task, stop, sources)
-        tally = self._begin(task, stop, sources)
-        while self._script.done < self._ahead.mark.events:
-            event = self._recall()
+    def recall_bout(self, session: Session, bout: RunningBout) -> events.Bout | None:
+        checkpoint, path = self._recording.checkpoint, self._recording.folder / CHECKPOINT
+        assert checkpoint is not None
+        assert checkpoint.mark.session is not None
+        while self._script.done < checkpoint.mark.events:
+            if (event := self._script.next) is None:
+                raise damaged(path, "it is ahead of the events")
+            session.steps = event.step
+            if isinstance(event, events.Intervened):
+                session.intervene(event.setting, event.value)
+            else:
+                session.emit(event)  # a user's moves always return to the policy's task
             if isinstance(event, events.Bout) and not event.by_user:
                 return event
-        tally.array[:] = self._ahead.tally
-        self._restore(self._ahead)
-        return self._carry_on(task, stop, tally)
+        with reading(path):
+            bout.tally.load(np.asarray(checkpoint.tally))
+        self._recording.teach(session.learner, session.graph)
+        session.restore(checkpoint.mark.session, bout)
+        return None
 
-    def evaluate(self, task: Task, episodes: int) -> events.Evaluated:
-        if self._ahead is None:
-            return super().evaluate(task, episodes)
+    def recall_evaluation(self, task: Task, episodes: int) -> events.Evaluated | None:
         recorded = self._script.next
         if not isinstance(recorded, events.Evaluated):
-            return super().evaluate(task, episodes)  # which the script then finds to differ
-        self.steps = recorded.step
-        self.emit(event := replace(recorded, task=task.name, episodes=episodes))
-        return event
-
-    def _recall(self) -> events.Event:
-        if (event := self._script.next) is None:
-            raise damaged(self._recording.folder / CHECKPOINT, "it is ahead of the events")
-        self.steps = event.step
-        if isinstance(event, events.Intervened):
-            self.intervene(event.setting, event.value)
-        else:
-            self.emit(event)  # a user's moves always return to the policy's task
-        return event
-
-    def _restore(self, checkpoint: Checkpoint) -> None:
-        self._ahead = None
-        self._recording.teach(self.learner)
-        self.steps, self.schedule = checkpoint.mark.steps, checkpoint.mark.schedule
-        self.seconds.update(checkpoint.mark.seconds)
+            return None  # and the script will find that the evaluation differs
+        return replace(recorded, task=task.name, episodes=episodes)

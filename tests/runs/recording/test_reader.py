@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from small_runs import Interrupted, grids, stop_at
+from small_runs import grids, stop_at
 
 from agenda_sim.errors import AgendaSimError
 from agenda_sim.runs.recording.reader import Recording, load
@@ -46,8 +46,7 @@ def test_the_trained_agent_plays_the_best_route_in_gymnasium(folder):
 
 
 def test_a_run_stopped_before_any_checkpoint_has_curves_but_no_agent(folder):
-    with pytest.raises(Interrupted):
-        Run(grids(), callbacks=[stop_at(300)]).play(folder)
+    Run(grids(), callbacks=[stop_at(300)]).play(folder)
     assert load(folder).total_steps == 300
     with pytest.raises(AgendaSimError, match="before its first checkpoint"):
         load(folder).agent()
@@ -88,10 +87,10 @@ def test_a_recording_opens_after_git_has_given_it_windows_line_ends(folder, reco
 
 
 def test_a_newer_format_is_said_to_be_one(folder, recorded, cli):
-    (folder / "recording.json").write_text('{"format": 2, "unheard_of": true}')
+    (folder / "recording.json").write_text('{"format": 3, "unheard_of": true}')
     status, _, err = cli("replay", folder)
     assert status == 2
-    assert "newer format (2)" in err
+    assert "newer format (3)" in err
 
 
 @pytest.mark.parametrize("command", ["replay", "resume"])

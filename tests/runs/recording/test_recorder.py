@@ -2,7 +2,7 @@ import json
 
 import pandas as pd
 import pytest
-from small_runs import GRIDS, Interrupted, grids, stop_at, user, watch
+from small_runs import GRIDS, grids, stop_at, user, watch
 
 from agenda_sim.engine.session import MANUAL_TASK
 from agenda_sim.errors import AgendaSimError
@@ -26,7 +26,7 @@ def test_pandas_reads_the_events(folder, recorded):
 def test_the_header_holds_the_seed_the_versions_and_every_default(folder):
     run(GRIDS, seed=42, out=folder)
     header = json.loads((folder / "recording.json").read_text())
-    assert (header["format"], header["seed"], header["policy"]) == (1, 42, "search")
+    assert (header["format"], header["seed"], header["policy"]) == (2, 42, "search")
     assert header["scenario"]["learner"]["gamma"] == 0.99
     assert {"agenda-sim", "numpy", "numba", "python"} <= header["versions"].keys()
 
@@ -91,8 +91,7 @@ def test_a_watched_run_can_be_saved_at_any_moment_with_what_the_user_did(tmp_pat
 def test_a_run_that_was_stopped_can_still_be_saved(folder):
     live = Run(grids(), callbacks=[stop_at(1_234)])
     with Recorder.start(live) as recorder:
-        with pytest.raises(Interrupted):
-            live.play()
+        live.play()
         recorder.save(folder)
     assert resume(folder).digest == watch(grids())[0].digest
 

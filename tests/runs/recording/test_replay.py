@@ -1,8 +1,7 @@
 import json
 
-import numpy as np
 import pytest
-from small_runs import Interrupted, grids, stop_at, user
+from small_runs import grids, stop_at, user
 
 from agenda_sim.engine.session import MANUAL_TASK
 from agenda_sim.runs.recording.reader import Recording
@@ -68,10 +67,10 @@ def test_another_seed_does_not_agree_and_other_versions_are_pointed_out(folder, 
 
 
 def test_weights_that_the_run_did_not_learn_are_found_out(folder, recorded, cli):
-    with np.load(folder / "checkpoint.npz") as stored:
-        arrays = dict(stored)
-    arrays["learner/weights"] += 1
-    np.savez(folder / "checkpoint.npz", **arrays)
+    checkpoint = Recording(folder).checkpoint
+    checkpoint.knowledge["weights"] += 1
+    with (folder / "checkpoint.npz").open("wb") as file:
+        checkpoint.write(file)
     status, _, err = cli("replay", folder)
     assert status == 2
     assert "not what the run learned" in err
@@ -92,8 +91,7 @@ def test_interventions_are_repeated_at_their_steps_however_the_replay_is_sliced(
 
 def test_an_unfinished_recording_replays_as_far_as_it_goes(folder):
     stopped = Run(grids(), callbacks=[stop_at(2_222)])
-    with pytest.raises(Interrupted):
-        stopped.play(folder)
+    stopped.play(folder)
     replayed = Replay(Recording(folder)).play()
     assert (replayed.digest, replayed.ending) == (stopped.result.digest, None)
 

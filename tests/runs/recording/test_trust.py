@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from small_runs import Interrupted, grids, stop_at
+from small_runs import grids, stop_at
 
 from agenda_sim.errors import AgendaSimError
 from agenda_sim.runs.recording.reader import load
@@ -31,8 +31,7 @@ def ran(tmp_path, monkeypatch):
 
 
 def test_a_policy_file_runs_only_when_named_again(folder, ran, cli):
-    with pytest.raises(Interrupted):
-        Run(grids(policy="mine.py:scratch"), callbacks=[stop_at(500)]).play(folder)
+    Run(grids(policy="mine.py:scratch"), callbacks=[stop_at(500)]).play(folder)
     ran.unlink()
     assert cli("replay", folder)[0] == 0
     status, _, err = cli("resume", folder, "--trust")

@@ -1,0 +1,73 @@
+"""The tasks that a policy makes."""
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..errors import AgendaSimError
+from ..tasks.space import task_name
+from ..tasks.task import Task
+from .session import Session
+
+_NAME_DIGITS = 3
+_LONGEST_NAME = 200
+
+
+class TaskMaker:
+    """What stands behind `Agenda.add_task`: it checks a task, names it, and adds it only once."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._domain, self._graph = session.plan.domain, session.graph
+
+    def add(self, name: str | None, text: str | None, features: Mapping[str, Any]) -> Task:
+        """The task that has these features, or that the map `text` draws."""
+        if name is not None and not (
+            isinstance(name, str) and 0 < len(name) <= _LONGEST_NAME and name.isprintable()
+        ):
+            raise AgendaSimError(
+                f"a task's name should be a short line of text, found {name!r:.80}"
+            )
+        if text is None:
+            given = {k: v.item() if isinstance(v, np.generic) else v for k, v in features.items()}
+            task = self._domain.task(name or task_name(given, _NAME_DIGITS), self._defaults | given)
+        elif features:
+            raise AgendaSimError(f"a map gives its own features; found {', '.join(features)} too")
+        elif isinstance(text, str):
+            task = self._domain.map_task(name or f"map-{zlib.crc32(text.encode()):08x}", text)
+        else:
+            raise AgendaSimError(f"a map should be text, found {text!r:.80}")
+
+        known = self._graph.equal_to(task)
+        if known is not None and name in (None, known.name):
+            return known
+        self._check(task)
+        if name is None and (task.name in self._graph or not task.name.isprintable()):
+            task = replace(task, name=f"{task.name!r}#{len(self._graph)}".replace("'", ""))
+        if len(task.factors or ()) != len(self._graph.target.factors or ()):
+            task = replace(task, factors=None)  # the scenario gives its own counts of states
+        self._session.add_task(task)
+        return task
+
+    def _check(self, task: Task) -> None:
+        target = self._graph.target
+        if task.descriptor.keys() != target.descriptor.keys():
+            raise AgendaSimError(
+                f"{task.name!r} has the features {', '.join(task.descriptor)}, but the target has "
+                + ", ".join(target.descriptor)
+            )
+        if task.identity in self._test_levels:
+            raise AgendaSimError(f"{task.name!r} is a level of a test, so it cannot be trained on")
+
+    @cached_property
+    def _defaults(self) -> dict[str, Any]:
+        return self._domain.features_of(self._graph.target)
+
+    @cached_property
+    def _test_levels(self) -> set[object]:
+        levels = (level for test in self._session.plan.tests for level in test.levels)
+        return {level.identity for level in levels if not level.fresh}
