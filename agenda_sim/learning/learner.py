@@ -109,6 +109,8 @@ class Snapshot(NamedTuple):
     """For a row and column: the greedy action's glyph and its value, where anything is learned."""
     task: str = ""
     """The name of the episode's task, where that may not be the task that the walk stands on."""
+    stride: int = 1
+    """The steps that the learner takes for each one of this episode, if it plays many at once."""
 
 
 @runtime_checkable

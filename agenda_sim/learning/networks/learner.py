@@ -1,0 +1,139 @@
+"""The built-in neural learner: PPO or DQN, for any game."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...errors import AgendaSimError
+from ...tasks.domain import Domain
+from ...tasks.game import Game
+from ...tasks.rules import State
+from ...tasks.streams import derive_seed
+from ...tasks.task import Task
+from ..learner import Evaluation, Snapshot
+from ..settings import LearnerSettings
+from ..tally import Tally, TaskFigures
+from .dqn import DQN
+from .environments import shape_of
+from .evaluation import Evaluator
+from .ppo import PPO
+from .training import Algorithm, Knowledge, Training
+
+ADVICE_BYTES = 128_000_000
+
+
+class NetworkLearner:
+    """A network that plays many episodes side by side.
+
+    An episode goes on to its end when the learner enters another task, and counts for its own.
+    """
+
+    def __init__(self, domain: Domain, settings: LearnerSettings, seed: int) -> None:
+        self._domain, self._settings, self._seed = domain, settings, seed
+        kind = PPO if settings.algorithm == "actor-critic" else DQN
+        self._algorithm: Algorithm = kind(settings)
+        self.samples = self._algorithm.critic and not settings.greedy
+        self._choices = np.random.default_rng(derive_seed(seed, "choices"))
+        self._training: Training | None = None
+        """Made on meeting the first game, which gives the network's shape."""
+        self._mix: dict[Task, float] = {}
+        self._left: dict[Task, Knowledge] = {}
+        """What it knew on leaving each task."""
+
+    def enter(self, task: Task, sources: Sequence[Task] | None) -> None:
+        if sources is None and list(self._mix) == [task]:
+            return
+        self._leave()
+        if sources is not None:
+            advice = [self._advice(source) for source in sources]
+            self._meet(task).start_from(advice)
+        self._set_mix({task: 1.0})
+
+    def enter_mix(self, tasks: Sequence[Task], weights: NDArray[np.float64]) -> None:
+        self._leave()
+        mix = dict.fromkeys(tasks, 0.0)
+        for task, weight in zip(tasks, weights.tolist(), strict=True):
+            mix[task] += weight
+        self._set_mix(mix)
+
+    def train(self, tally: Tally, steps: int) -> None:
+        assert self._training is not None
+        self._training.advance(tally, steps)
+
+    def task_figures(self) -> Mapping[Task, TaskFigures]:
+        return self._training.environments.take_figures() if self._training else {}
+
+    def evaluate(self, task: Task, episodes: int, seed: int) -> Evaluation:
+        return self.evaluate_levels([task], episodes, seed)
+
+    def evaluate_levels(self, tasks: Sequence[Task], episodes: int, seed: int) -> Evaluation:
+        self._meet(tasks[0])
+        return self._evaluator.evaluate(tasks, episodes, seed)
+
+    def choose(self, game: Game, state: State) -> int:
+        """The action as an evaluation would choose it: an actor-critic's is drawn at random."""
+        self._meet_game(game)
+        scores = self._evaluator.outputs(game.observe(state))[: len(game.actions)]
+        noise = self._choices.gumbel(size=len(scores)) if self.samples else 0
+        return int((scores + noise).argmax())
+
+    def snapshot(self, overlay: bool) -> Snapshot | None:
+        """The episode of the first environment."""
+        if self._training is None or not self._mix:
+            return None
+        environments, unit = self._training.environments, self._training.value_unit
+        episode, task = environments.batch.episodes[0], environments.tasks[0]
+        if task is None:
+            task = next(iter(self._mix))
+            game = self._domain.game(task)
+            state = game.first_state()
+        else:
+            game, state = environments.game_and_state(0)
+        favourites = {}
+        for row, column, probe in game.probes(state) if overlay else ():
+            outputs = self._evaluator.outputs(game.observe(probe))
+            scores = outputs[: len(game.actions)]
+            if scores.min() < scores.max():
+                value = outputs[-1] if self._algorithm.critic else scores.max()
+                favourites[row, column] = game.actions[scores.argmax()].glyph, unit * float(value)
+        so_far = int(episode["steps"]), float(episode["earned"])
+        stride = len(environments.tasks)
+        return Snapshot(game.picture(state), *so_far, favourites, task.name, stride)
+
+    def _meet(self, task: Task) -> Training:
+        return self._training or self._meet_game(self._domain.game(task))
+
+    def _meet_game(self, game: Game) -> Training:
+        if self._training is None:
+            domain, shape = self._domain, shape_of(game)
+            self._training = Training(domain, shape, self._algorithm, self._settings, self._seed)
+            self._evaluator = Evaluator(domain, self._training, self.samples)
+        return self._training
+
+    def _set_mix(self, mix: dict[Task, float]) -> None:
+        self._mix, tasks, ends = mix, list(mix), list(accumulate(mix.values()))
+        environments = self._meet(tasks[0]).environments
+        environments.draw = lambda fraction: tasks[bisect_right(ends, fraction * ends[-1])]
+        environments.progress["mixing"] = len(tasks) > 1
+        environments.batch.episodes["counts"] = [task in mix for task in environments.tasks]
+
+    def _leave(self) -> None:
+        """Keep a copy of the weights, if one task was trained on alone and there is room."""
+        if self._training is None or len(self._mix) != 1 or self._settings.advice == "never":
+            return
+        [task], knowledge = self._mix, self._training.knowledge()
+        roomy = (len(self._left) + 1) * knowledge.weights.nbytes <= ADVICE_BYTES
+        if roomy or task in self._left or self._settings.advice == "always":
+            self._left[task] = knowledge
+
+    def _advice(self, source: Task) -> Knowledge:
+        if source not in self._left:
+            raise AgendaSimError(
+                f"no copy of the network was kept for {source.name!r}, so it can give no advice; "
+                'set this to "always", and train on that task alone, not in a mix',
+                ("learner", "advice"),
+            )
+        return self._left[source]
