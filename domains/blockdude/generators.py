@@ -8,6 +8,7 @@ from agenda_sim.tasks.levels import Limits
 from agenda_sim.tasks.maps import Marks
 from agenda_sim.tasks.streams import Stream, below
 
+from ..drawing import copy, scatter
 from .rules import BLOCK_CODE, BRICK_CODE, EMPTY_CODE, EXIT_CODE, RIGHT_CODE
 
 SLACK = 2
@@ -28,15 +29,6 @@ def blocks_to_climb(height: int) -> int:
 def _floor_steps(length: int, wall: int) -> int:
     """The steps allowed for crossing one floor and climbing the wall at its end."""
     return 3 * length + wall * (wall - 1) * (length + 5)
-
-
-@compiled
-def _scatter_blocks(row: Marks, blocks: int, rng: Stream) -> None:
-    """Put `blocks` on distinct cells of `row`, each choice of cells as likely as another."""
-    for cell in range(len(row)):
-        if below(rng, len(row) - cell) < blocks:
-            row[cell] = BLOCK_CODE
-            blocks -= 1
 
 
 class Terraces(NamedTuple):
@@ -87,7 +79,7 @@ def draw_terraces(terraces: Terraces, cells: Marks, rng: Stream) -> tuple[int, i
         grid[ground:, left:right] = BRICK_CODE
         grid[ground - wall :, right] = BRICK_CODE
         blocks = blocks_to_climb(wall) + terraces.spare_blocks
-        _scatter_blocks(grid[ground - 1][left + 1 : right - 1], blocks, rng)
+        scatter(grid[ground - 1][left + 1 : right - 1], EMPTY_CODE, BLOCK_CODE, blocks, rng)
         if number == terraces.walls - 1:
             grid[ground - wall :, right + 1] = BRICK_CODE
             grid[ground - wall - 1, right + 1] = EXIT_CODE
@@ -114,9 +106,8 @@ class Corridors(NamedTuple):
 def draw_corridor(corridors: Corridors, cells: Marks, rng: Stream) -> tuple[int, int, int]:
     """The blocks lie just before the columns."""
     height, width = corridors.empty.shape
-    for cell in range(height * width):
-        cells[cell] = corridors.empty[cell // width, cell % width]
+    copy(corridors.empty, cells)
     floor, end = (height - 2) * width, corridors.first_column
     begin = max(1, end - corridors.blocks - SLACK)
-    _scatter_blocks(cells[floor + begin : floor + end], corridors.blocks, rng)
+    scatter(cells[floor + begin : floor + end], EMPTY_CODE, BLOCK_CODE, corridors.blocks, rng)
     return height, width, corridors.step_cap

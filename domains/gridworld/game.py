@@ -2,29 +2,27 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from agenda_sim.errors import AgendaSimError
 from agenda_sim.tasks import solver
-from agenda_sim.tasks.game import Game
-from agenda_sim.tasks.maps import MAX_SIDE, Grid, find_one, grid_text, parse_grid
+from agenda_sim.tasks.levels import LevelGame, Sizes
+from agenda_sim.tasks.maps import MAX_SIDE, Grid, Marks, find_one, grid_text, parse_grid
 from agenda_sim.tasks.picture import MOVES, Picture, Tile
 from agenda_sim.tasks.rules import State
 
-from . import routes, rules
-from .rules import CELL, EMPTY, FIRE, PIT, START, TREASURE
-
-STEP_CAP = 200
-_CAP_IN_ROUTES = 3
-"""On a large grid, the step cap is this many times the shortest route."""
+from ..views import VIEW_BOUNDS
+from . import routes, rules, senses
+from .rules import CELL, EMPTY, FIRE, PIT, START, TREASURE, WALL, GridOptions
 
 _GROUND, _HOT = "#1c2530", "#43261c"
 _BESIDE_FIRE = Tile("░░", "#8a4426", _HOT, "beside fire")
 
 
 def read_map(text: str) -> Grid:
+    """The grid of a map, checked to have one start and a treasure."""
     grid = parse_grid(text, rules.MARKS)
     find_one(grid, START, "start")
     if TREASURE not in grid:
@@ -32,32 +30,38 @@ def read_map(text: str) -> Grid:
     return grid
 
 
-class Gridworld(Game):
+class Gridworld(LevelGame):
+    """Gridworld on one map."""
+
     actions = MOVES
-    state_size = 1
-    feature_count = rules.FEATURES
-    feature_bounds = (-MAX_SIDE / rules.DISTANCE_UNIT, MAX_SIDE / rules.DISTANCE_UNIT)
-    feature_spacing = (1 / rules.DISTANCE_UNIT,) * 2 + (1.0,) * len(MOVES)
+    feature_count = senses.FEATURES
+    feature_bounds = (-MAX_SIDE / senses.DISTANCE_UNIT, MAX_SIDE / senses.DISTANCE_UNIT)
+    feature_spacing = (1 / senses.DISTANCE_UNIT,) * 2 + (1.0,) * len(MOVES)
     tiles: ClassVar = {
         EMPTY: Tile("· ", "#465362", _GROUND),
         START: Tile("◖◗", "#4fd6ff", _GROUND, "agent"),
         PIT: Tile("()", "#8b93a6", "#000000", "pit"),
         FIRE: Tile("▲▲", "#ff7a33", _HOT, "fire"),
         TREASURE: Tile("$$", "#1c2530", "#ffd23f", "treasure"),
+        WALL: Tile("██", "#6b7280", _GROUND, "wall"),
     }
 
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-        self.world = rules.new_world(grid)
-        self._ground = np.where(grid == START, EMPTY, grid)
-        around_pits, safely = (
-            int(routes.distances(grid == TREASURE, blocked).flat[self.world.start])
-            for blocked in (grid == PIT, routes.unsafe(self._ground))
-        )
-        self._route_steps = around_pits
-        self.step_cap = max(STEP_CAP, _CAP_IN_ROUTES * max(around_pits, safely))
-        fewest_steps = int(np.abs(np.subtract(*rules.ends(grid))).sum())
-        self.max_return = rules.TREASURE_REWARD + rules.STEP_REWARD * (fewest_steps - 1)
+    def __init__(self, options: GridOptions, marks: Marks, step_cap: int) -> None:
+        super().__init__(options, marks, step_cap)
+        if not options.sparse:
+            moves = rules.moves_between(self.world.start, self.world.anchor, self.world.width)
+            self.max_return += rules.STEP_REWARD * int(moves - 1)
+        if options.sees_view:
+            self.feature_count, self.feature_bounds = senses.VIEW_SIZE, VIEW_BOUNDS
+            self.feature_spacing = None
+
+    def sizes(self) -> Sizes:
+        return _sizes(self.options, self.marks.size)
+
+    @classmethod
+    def largest(cls, options: GridOptions, generator: Any) -> Sizes:
+        height, width, _ = generator.limits
+        return _sizes(options, height * width)
 
     def to_map(self, state: State) -> str:
         grid = self._ground.copy()
@@ -72,16 +76,26 @@ class Gridworld(Game):
 
     def probes(self, state: State) -> Iterable[tuple[int, int, State]]:
         for cell in np.flatnonzero(self._ground == EMPTY).tolist():
-            yield cell // self.world.width, cell % self.world.width, np.array([cell])
+            probe = state.copy()
+            probe[CELL] = cell
+            yield cell // self.world.width, cell % self.world.width, probe
 
     def optimal_return(self) -> float:
+        if self.options.sparse:
+            return rules.SPARSE_TREASURE_REWARD * (
+                0 < routes.route_steps(self.grid) <= self.step_cap
+            )
         return solver.optimal_return(self, rules.TREASURE_REWARD)
 
     def check_solvable(self) -> None:
-        if self._route_steps == routes.UNREACHABLE:
+        if routes.route_steps(self.grid) == routes.UNREACHABLE:
             raise AgendaSimError(
-                "the map is unsolvable: pits cut the start off from every treasure"
+                "the map is unsolvable: pits or walls cut the start off from every treasure"
             )
+
+    @cached_property
+    def _ground(self) -> Grid:
+        return np.where(self.grid == START, EMPTY, self.grid)
 
     @cached_property
     def _scenery(self) -> list[list[Tile]]:
@@ -89,3 +103,8 @@ class Gridworld(Game):
         for row, column in np.argwhere(routes.unsafe(self._ground) & (self._ground == EMPTY)):
             rows[row][column] = _BESIDE_FIRE
         return rows
+
+
+def _sizes(options: GridOptions, cells: int) -> Sizes:
+    best = rules.SPARSE_TREASURE_REWARD if options.sparse else rules.TREASURE_REWARD
+    return Sizes(rules.table_size(cells), 1 + options.sees_view, 0, best)

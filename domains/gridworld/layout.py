@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from agenda_sim.errors import ImpossibleTask
 from agenda_sim.tasks.maps import Grid
 
-from .rules import EMPTY, FIRE, PIT, START, TREASURE, beside
+from .routes import beside
+from .rules import EMPTY, FIRE, PIT, START, TREASURE
 
 _ROUTE, _FIRES, _PITS, _TREASURES = range(4)
 
@@ -31,6 +32,7 @@ def check_fits(width: int, height: int, pits: int, fires: int, treasures: int) -
 
 
 def lay_out(width: int, height: int, pits: int, fires: int, treasures: int, seed: int) -> Grid:
+    """The grid with this `layout_seed`."""
     shape = height, width
     route = _staircase(_noise(shape, seed, _ROUTE))
     if np.sum(~(route | beside(route))) < fires:

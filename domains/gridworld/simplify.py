@@ -7,20 +7,22 @@ import numpy as np
 from agenda_sim.tasks.maps import Grid
 
 from . import routes
-from .rules import EMPTY, START, TREASURE, ends
+from .game import Gridworld
+from .rules import EMPTY, START, TREASURE
 
 _MOST_SOURCES = 30
 _MARGIN = 1
 """Cells kept around the start and the treasure, as a route may have to step back."""
 
 
-def crops(grid: Grid) -> Iterator[tuple[int, Grid]]:
+def crops(game: Gridworld) -> Iterator[tuple[int, Grid]]:
     """Each window, and how many moves from the treasure its start would be on an empty grid.
 
     The starts follow the straight line to the target's start, not any route, so that they give
     no solution away. Each is the nearest cell to that line from which a treasure can be won safely.
     """
-    start, treasure = ends(grid)
+    grid, world = game.grid, game.world
+    start, treasure = (np.array(divmod(cell, world.width)) for cell in (world.start, world.anchor))
     ground = np.where((grid == START) | (grid == TREASURE), EMPTY, grid)
     ground[tuple(treasure)] = TREASURE
     unsafe = routes.unsafe(ground)
