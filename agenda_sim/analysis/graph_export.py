@@ -1,11 +1,11 @@
 """A scenario's task graph and curriculum for other programs: JSON, GraphML and DOT."""
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import networkx as nx
 
-from ..graph.curriculum import Curriculum
 from ..scenario.scenario import Scenario
+from ..tasks.space import Axis, Range
 from ..tasks.task import Feature
 
 _LOOKS = {
@@ -16,13 +16,20 @@ _LOOKS = {
 
 
 class TaskData(TypedDict):
+    """A task as plain values."""
+
     descriptor: dict[str, Feature]
     states: float | None
     potential: float | None
 
 
 class GraphData(TypedDict):
+    """A task graph and its curriculum as plain values."""
+
     target: str
+    targets: NotRequired[list[str]]
+    space: NotRequired[dict[str, Any]]
+    """The ranges and lists of an open space, of which `tasks` then holds only a sample."""
     tasks: dict[str, TaskData]
     edges: list[tuple[str, str]]
     curriculum: list[tuple[str, str]]
@@ -31,9 +38,12 @@ class GraphData(TypedDict):
 
 
 def graph_data(scenario: Scenario) -> GraphData:
-    graph, curriculum = scenario.graph, _curriculum(scenario)
+    """The graph of `scenario`, as `graph --json` prints it."""
+    graph, curriculum = scenario.graph, scenario.graph.shown_curriculum
     return {
         "target": graph.target.name,
+        "targets": [target.name for target in graph.targets],
+        "space": {n: _axis(axis) for n, axis in graph.space.axes.items() if graph.space.is_open},
         "tasks": {
             task.name: {
                 "descriptor": dict(task.descriptor),
@@ -50,11 +60,12 @@ def graph_data(scenario: Scenario) -> GraphData:
 
 
 def to_graphml(scenario: Scenario) -> str:
+    """The graph in GraphML."""
     return "\n".join(nx.generate_graphml(_network(scenario), named_key_ids=True))
 
 
 def to_dot(scenario: Scenario) -> str:
-    """The curriculum in bold arrows, which alone set the ranks, over the other edges in grey."""
+    """The graph in DOT: the curriculum in bold arrows, and the other edges in grey."""
     network = _network(scenario)
     lines = [f"digraph {_quoted(scenario.name)} {{", "  rankdir=LR;", "  node [shape=box];"]
     for name in network:
@@ -69,13 +80,13 @@ def to_dot(scenario: Scenario) -> str:
 
 def _network(scenario: Scenario) -> nx.DiGraph:
     """Each edge of the task graph once. Only the direction of a curriculum's edge has a meaning."""
-    curriculum = _curriculum(scenario)
+    curriculum = scenario.graph.shown_curriculum
     network: nx.DiGraph = nx.DiGraph()
     for task in scenario.tasks:
         role = "source" if task in curriculum.dag else "candidate"
         facts: dict[str, Any] = {
             **task.descriptor,
-            "role": "target" if task is scenario.target else role,
+            "role": "target" if scenario.graph.is_target(task) else role,
             "states": float(task.states) if task.factors else None,
             "target_potential": curriculum.potentials.get(task),
         }
@@ -89,9 +100,8 @@ def _network(scenario: Scenario) -> nx.DiGraph:
     return network
 
 
-def _curriculum(scenario: Scenario) -> Curriculum:
-    graph = scenario.graph
-    return graph.curriculum if graph.has_curriculum else Curriculum(graph.target, [])
+def _axis(axis: Axis) -> Any:
+    return {"min": axis.low, "max": axis.high} if isinstance(axis, Range) else list(axis.values)
 
 
 def _quoted(text: str) -> str:

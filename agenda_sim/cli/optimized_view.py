@@ -8,6 +8,7 @@ _PAIRS_SHOWN = 8
 
 
 def show_optimized(found: Optimized) -> None:
+    """Print the best sequence, its check, its cost, and the transfer between tasks."""
     cost = found.cost
     out.print(" → ".join([*found.sources, "target"]), style="bold")
     out.print(f"Written to {found.path}, and checked on fresh seeds:\n")
@@ -17,9 +18,10 @@ def show_optimized(found: Optimized) -> None:
         f"{cost.steps:,} steps and {cost.seconds:.1f} s."
     )
     if cost.runs_to_repay is None:
-        out.print("It saves nothing, so no number of runs repays it.")
+        out.print("It is not known to save any steps, so it may never be repaid.")
     else:
-        out.print(f"It is repaid after {cost.runs_to_repay:,} runs.")
+        bound = "at most " * cost.repay_is_bound
+        out.print(f"It is repaid after {bound}{cost.runs_to_repay:,} runs.")
     if found.transfer:
         _show_transfer(found)
 

@@ -32,9 +32,21 @@ Trust = Annotated[
 
 
 def open_scenario(name: str, assignments: list[str] | None) -> "Scenario":
+    """The scenario so named, with the keys of --set."""
     from ..scenario.scenario import load_scenario
     from ..scenario.tables import parse_assignments
     from .progress import announce_compiling
 
     announce_compiling()
     return load_scenario(name, parse_assignments(assignments or []))
+
+
+def open_for_policy(name: str, assignments: list[str] | None, policy: str | None) -> "Scenario":
+    """The same, if `policy` or the scenario's own would read every key of --set."""
+    from ..scenario.tables import parse_assignments
+    from ..scenario.unread import refuse_unread
+
+    scenario = open_scenario(name, assignments)
+    if assignments:
+        refuse_unread(parse_assignments(assignments), [(scenario, policy)])
+    return scenario

@@ -1,4 +1,4 @@
-"""Loading the code that a user names, and showing its mistakes by the user's own lines."""
+"""A user's own code: loading it by name, telling it from ours, and showing its mistakes."""
 
 import hashlib
 import importlib
@@ -8,13 +8,13 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from ..errors import AgendaSimError, unknown
 
 _LINES_SHOWN = 3
-_OURS = "agenda_sim.", "agenda_domains."
+_OURS = "agenda_sim", "agenda_domains"
 _LIBRARY = Path(sysconfig.get_path("stdlib"))
 
 _loaded: set[str] = set()
@@ -74,7 +74,11 @@ def own_lines(unless_through: str = "") -> Iterator[None]:
 
 def describe(error: BaseException, message: str = "") -> str:
     """What went wrong, then the last lines of the user's own code that led there."""
-    own = (step for step in traceback.walk_tb(error.__traceback__) if _is_users(step[0]))
+    own = (
+        (frame, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if is_users_code(frame.f_globals.get("__name__", ""), frame.f_code.co_filename)
+    )
     frames = traceback.StackSummary.extract(own)
     first = next((i for i, frame in enumerate(frames) if frame.filename in _loaded), 0)
     lines = [
@@ -86,14 +90,36 @@ def describe(error: BaseException, message: str = "") -> str:
         lines = [f"{error.filename}, line {error.lineno}\n    {error.text.strip()}"]
     elif isinstance(error, AgendaSimError):
         message = str(error)
+    elif isinstance(error, MemoryError):
+        message = message or out_of_memory(error)
     return "\n  ".join([message or traceback.format_exception_only(error)[0].strip(), *lines])
 
 
-def _is_users(frame: FrameType) -> bool:
-    path = Path(file := frame.f_code.co_filename)
-    ours = frame.f_globals.get("__name__", "").startswith(_OURS)
+def out_of_memory(error: MemoryError) -> str:
+    """The message for running out of memory."""
+    return (
+        f"the computer ran out of memory{f' ({error})' if str(error) else ''}; "
+        "try a smaller task, a smaller budget or fewer jobs"
+    )
+
+
+def is_ours(module: str) -> bool:
+    """Whether that module is part of agenda-sim."""
+    return module.partition(".")[0] in _OURS
+
+
+def is_users_code(module: str, file: str) -> bool:
+    """Whether that module, in that file, is the user's own: not ours, Python's or installed."""
+    path = Path(file)
     installed = {"site-packages", "dist-packages"} & {*path.parts} or path.is_relative_to(_LIBRARY)
-    return file in _loaded or not (installed or ours or file.startswith("<"))
+    return file in _loaded or not (installed or is_ours(module) or file.startswith("<"))
+
+
+def is_users_module(name: str | None) -> bool:
+    """Whether the code that belongs to the module so named is the user's. A script's always is."""
+    if name is None or name == "__main__" or name not in sys.modules:
+        return True
+    return is_users_code(name, getattr(sys.modules[name], "__file__", None) or "<built-in>")
 
 
 def _defined(module: ModuleType, name: str, where: str) -> Any:

@@ -1,6 +1,8 @@
 """The folder of `compare --out`: what was asked for, and a line for each finished run."""
 
+import errno
 import itertools
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,13 +17,14 @@ from ...scenario.scenario import Scenario
 from ..graph_export import GraphData, graph_data
 from .arms import Arm
 from .cell import vary
-from .comparison import Comparison, Design
+from .comparison import Comparison
+from .findings import Design
 from .journal import Journal
 from .outcome import Outcome
 
 HEADER = "comparison.json"
 RUNS = "runs.jsonl"
-FORMAT = 1
+FORMAT = 2
 SCENARIOS_DRAWN = 4
 
 
@@ -48,17 +51,21 @@ class Archive(Journal):
     """A journal that also writes each outcome down as it comes."""
 
     def __init__(self, folder: Path, header: _Header, runs: BinaryIO) -> None:
-        super().__init__(_outcomes(runs))
+        super().__init__(_outcomes(folder))
         self._folder, self._header, self._runs = folder, header, runs
 
     def add(self, outcome: Outcome) -> None:
+        """Keep `outcome`, and write its line whole or not at all."""
         super().add(outcome)
-        self._runs.write(msgspec.json.encode(outcome) + b"\n")
-        self._runs.flush()
+        line, end = msgspec.json.encode(outcome) + b"\n", self._runs.seek(0, os.SEEK_END)
+        if self._runs.write(line) < len(line):
+            self._runs.truncate(end)
+            raise OSError(errno.ENOSPC, "there is no room for more runs")
 
     def finish(
         self, design: Design, scenarios: Mapping[str, Scenario], arms: Sequence[Arm]
     ) -> None:
+        """Write down all else that a report needs."""
         drawn = itertools.islice(scenarios.items(), SCENARIOS_DRAWN)
         graphs = {name: _graphs(scenario, arms) for name, scenario in drawn}
         _write_header(self._folder, _Header(FORMAT, self._header.asked, design, graphs))
@@ -74,17 +81,22 @@ def continued(folder: Path, asked: list[str]) -> Iterator[Archive]:
             raise AgendaSimError(f"{folder} holds other files; name a new folder")
         with locked(folder):
             header = _read_header(folder) if (folder / HEADER).exists() else _Header(FORMAT, [])
+            if header.format < FORMAT:
+                raise AgendaSimError(
+                    f"{folder} was made by an earlier agenda-sim, which judged runs by other "
+                    "rules. `report` still reads it, but new runs need a new folder"
+                )
             if not set(header.asked) <= set(asked):
                 raise AgendaSimError(
-                    f"{folder} holds another comparison: a scenario, a setting or a policy's code "
-                    "differs, or an arm is left out; name a new folder"
+                    f"{folder} holds another comparison: a scenario, a setting or some of your "
+                    "code differs, or an arm is left out; name a new folder"
                 )
             header.asked = asked
             _write_header(folder, header)
             with (folder / RUNS).open("a+b") as runs:
                 runs.seek(0)
                 runs.truncate(sum(len(line) for line in runs if line.endswith(b"\n")))
-                runs.seek(0)
+            with (folder / RUNS).open("ab", buffering=0) as runs:
                 yield Archive(folder, header, runs)
     except OSError as error:
         raise AgendaSimError(f"cannot write in {folder}: {error.strerror or error}") from None
@@ -95,9 +107,10 @@ def load(folder: Path) -> tuple[Comparison, dict[str, Graphs]]:
     if not (folder / HEADER).exists():
         raise AgendaSimError(f"{folder} holds no comparison; make one with `compare --out DIR`")
     header = _read_header(folder)
-    with reading(folder / RUNS), suppress(KeyError), (folder / RUNS).open("rb") as runs:
+    with reading(folder / RUNS), suppress(KeyError):
         if header.design:
-            return Comparison(header.design, Journal(_outcomes(runs))), header.graphs
+            design = msgspec.structs.replace(header.design, earlier_rules=header.format < FORMAT)
+            return Comparison(design, Journal(_outcomes(folder))), header.graphs
     raise AgendaSimError(f"{folder} lacks some runs; give the same `compare` again to finish them")
 
 
@@ -107,11 +120,12 @@ def _graphs(scenario: Scenario, arms: Sequence[Arm]) -> Graphs:
     return Graphs(own, {name: graph for name, graph in varied if graph != own})
 
 
-def _outcomes(runs: BinaryIO) -> Iterator[Outcome]:
+def _outcomes(folder: Path) -> Iterator[Outcome]:
     decoder = msgspec.json.Decoder(Outcome)
-    for line in runs:
-        with suppress(msgspec.DecodeError, UnicodeDecodeError):  # that run is played again
-            yield decoder.decode(line)
+    with (folder / RUNS).open("rb") as runs:
+        for line in runs:
+            with suppress(msgspec.DecodeError, UnicodeDecodeError):  # that run is played again
+                yield decoder.decode(line)
 
 
 def _read_header(folder: Path) -> _Header:

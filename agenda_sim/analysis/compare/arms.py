@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from ...engine.agenda import Policy
 from ...errors import AgendaSimError
 from ...scenario.policy_catalog import builtin_name
@@ -32,7 +34,7 @@ class Arm:
 ArmLike = Arm | Policy | str
 
 
-def line_up(
+def list_arms(
     policies: Iterable[ArmLike], baseline: ArmLike, sweep: Grid
 ) -> tuple[list[Arm], dict[str, str]]:
     """Every arm, and the name of each one's baseline: the one at the same values of the sweep."""
@@ -89,7 +91,7 @@ def axes(grid: Grid) -> dict[str, list[Any]]:
     for key, values in grid.items():
         if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
             raise AgendaSimError(f"{key}: should be a list of values, found {values!r}")
-        listed = [value.item() if hasattr(value, "item") else value for value in values]
+        listed = [value.item() if isinstance(value, np.generic) else value for value in values]
         if not listed:
             raise AgendaSimError(f"{key}: the list of values is empty")
         lists[key] = list({repr(value): value for value in listed}.values())
@@ -97,6 +99,7 @@ def axes(grid: Grid) -> dict[str, list[Any]]:
 
 
 def describe(overrides: Overrides) -> str:
+    """`overrides` as they are written on the command line."""
     return " ".join(f"{key}={value}" for key, value in overrides.items())
 
 

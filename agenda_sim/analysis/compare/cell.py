@@ -1,70 +1,72 @@
-"""One arm on one scenario, and how a worker plays a seed of it."""
+"""A cell is one arm on one scenario. This is how a worker plays one seed of it."""
 
 import functools
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ...engine.agenda import Agenda
-from ...engine.watchdog import raise_in
 from ...runs.runner import Run
 from ...scenario.scenario import Scenario
 from ...tasks.user_code import describe
 from .arms import Arm
-from .outcome import CriticalPath, Outcome, failed, finished
+from .outcome import CriticalPath, Outcome, failed, outcome_of
 from .pickled_code import PickledCode
 
 CELLS_AT_ONCE = 32
 
-_SAME_OPTIMUM = "learner.", "sources.", "curriculum.", "evaluation.", "agenda."
+_WARM_UP_EPISODES = 20
 
 
 class Cell(NamedTuple):
-    """It is all plain data, so it is cheap to send, and a worker builds its scenario only once."""
+    """An arm on a scenario, as plain data: it is cheap to send, and a worker builds it once."""
 
     key: str
     """Equal for two cells only if a seed gives the same run in both."""
     scenario: PickledCode
     overrides: PickledCode
-    builtin: str
-    """The policy's name if it is a built-in one, as a scenario may have a table for it."""
     policy: PickledCode
     learner: PickledCode
-
-
-class _Overrun(BaseException):
-    """Unwinds a policy that is out of time, even through its `except Exception`."""
+    scripts: tuple[PickledCode, ...]
+    """The `ScriptCode` that the scenario and the overrides name."""
+    sender: int
+    """The id of the process that made it."""
 
 
 def vary(scenario: Scenario, arm: Arm) -> Scenario:
-    """The scenario as `arm` plays it. The target is solved again only if it may have changed."""
-    overrides = arm.overrides
-    if overrides and scenario.threshold and all(k.startswith(_SAME_OPTIMUM) for k in overrides):
-        overrides = {"agenda.threshold": scenario.threshold.mean_return, **overrides}
-    return scenario.overridden(overrides).for_policy(arm.policy)
+    """The scenario as `arm` plays it."""
+    return scenario.overridden(arm.overrides).for_policy(arm.policy)
 
 
 def play(cell: Cell, seed: int, detailed: bool, limit_seconds: float | None) -> Outcome:
-    scenario = _ready(cell)
+    """The outcome of one run. One that raises an error, or is stopped at the limit, has failed."""
+    scenario, path, run, error = scenario_of(cell), CriticalPath(), None, ""
+    try:
+        run = Run(scenario, cell.policy.load(), seed, cell.learner.load(), listeners=[path])
+        with _stopping(run, limit_seconds):
+            if run.play().ending is None:
+                error = overran(limit_seconds)
+    except (Exception, SystemExit) as raised:
+        error = describe(raised)
+    if run is None:
+        return replace(failed(scenario, seed, error), cell=cell.key)
+    return replace(outcome_of(run.result, path, detailed, error), cell=cell.key)
 
-    def attempt() -> Outcome:
-        try:
-            path = CriticalPath()
-            run = Run(scenario, cell.policy.open(), seed, cell.learner.open(), listeners=[path])
-            return finished(run.play(), path, detailed)
-        except (Exception, SystemExit) as error:
-            return failed(scenario, seed, describe(error))
 
-    outcome = attempt() if limit_seconds is None else _within(limit_seconds, attempt)
-    outcome = outcome or failed(scenario, seed, f"overran the time limit of {limit_seconds} s")
-    return replace(outcome, cell=cell.key)
+def prepare(cell: Cell, seed: int, limit_seconds: float) -> Outcome:
+    """Build and compile `cell`, and give the outcome of a run that must be ended by force."""
+    return replace(failed(scenario_of(cell), seed, overran(limit_seconds)), cell=cell.key)
 
 
-def warm_up(scenario: Scenario, learner: PickledCode) -> None:
+def overran(limit_seconds: float | None) -> str:
+    """The error of a run that took too long."""
+    return f"overran the time limit of {limit_seconds} s"
+
+
+def _warm_up(scenario: Scenario, cell: Cell) -> None:
     """Compile, so that no run is charged the time. A fault here shows again in the real runs."""
 
     def one_step(agenda: Agenda) -> None:
@@ -73,35 +75,39 @@ def warm_up(scenario: Scenario, learner: PickledCode) -> None:
         agenda.train(steps=1)
 
     with suppress(Exception):
-        Run(scenario, one_step, 0, learner.open()).play()
+        if scenario.file.evaluation.episodes > _WARM_UP_EPISODES:
+            scenario = scenario.overridden({"evaluation.episodes": 2})
+        run = Run(scenario, cell.policy.load(), 0, cell.learner.load())
+        run.policy = one_step  # only now, as the real policy may need settings of its own
+        if not (run.own_learner or ":" in scenario.file.learner.algorithm):  # it may never return
+            run.play()
 
 
 @functools.lru_cache(CELLS_AT_ONCE)
-def _base(scenario: PickledCode) -> Scenario:
-    return scenario.open()[0]
+def _loaded(scenario: PickledCode) -> Scenario:
+    return scenario.load()[0]
 
 
 @functools.lru_cache(2 * CELLS_AT_ONCE)
-def _ready(cell: Cell) -> Scenario:
-    scenario = vary(_base(cell.scenario), Arm(cell.builtin, overrides=cell.overrides.open()))
-    warm_up(scenario, cell.learner)
+def scenario_of(cell: Cell) -> Scenario:
+    """The scenario of `cell`, built and compiled."""
+    for script in cell.scripts:
+        script.load().install(cell.sender)
+    arm = Arm(cell.policy.load(), overrides=cell.overrides.load())
+    scenario = vary(_loaded(cell.scenario), arm)
+    _warm_up(scenario, cell)
     return scenario
 
 
-def _within(seconds: float, attempt: Callable[[], Outcome]) -> Outcome | None:
-    """A thread can be left behind even while it sleeps, and needs no signal, which Dask lacks."""
-    answer: Future[Outcome] = Future()
-
-    def work() -> None:
-        with suppress(_Overrun):
-            answer.set_result(attempt())
-
-    thread = threading.Thread(target=work, daemon=True)
-    thread.start()
+@contextmanager
+def _stopping(run: Run, after_seconds: float | None) -> Iterator[None]:
+    if after_seconds is None:
+        yield
+        return
+    timer = threading.Timer(after_seconds, lambda: run.stop())
+    timer.daemon = True
+    timer.start()
     try:
-        return answer.result(seconds)
-    except TimeoutError:
-        return None
+        yield
     finally:
-        if not answer.done():
-            raise_in(thread, _Overrun)
+        timer.cancel()

@@ -1,4 +1,6 @@
-"""What a comparison keeps of one run."""
+"""The outcome of a run: the little that a comparison keeps of its result."""
+
+from collections.abc import Iterable
 
 import msgspec
 
@@ -7,7 +9,18 @@ from ...runs.result import Result
 from ...scenario.scenario import Scenario
 
 
+class Score(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A run's last evaluation on a test, or on one of several targets."""
+
+    mean_return: float
+    success_rate: float
+    forgetting: float | None = None
+    forward_transfer: float | None = None
+
+
 class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One run's figures. A run that failed has those that it had reached by then."""
+
     seed: int
     steps: int
     """Total experience (Eq. 5). A run that misses its threshold, or fails, counts its budget."""
@@ -17,8 +30,10 @@ class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
     source_steps: int = 0
     seconds: float | None = None
     first_return: float | None = None
-    """That of the greedy policy on first entering the target."""
+    """The evaluated return just before the target was first trained on."""
     final_return: float | None = None
+    """The last evaluated return on the target, or its mean over several."""
+    final_success: float | None = None
     mean_return: float | None = None
     """The mean of all training episodes, on whichever task they were played."""
     digest: str = ""
@@ -29,12 +44,33 @@ class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
     """Total steps and the return in training, in a scenario without a threshold."""
     tasks: dict[str, tuple[int, float | None]] = {}
     """The steps and mean return on each task that was trained on."""
+    tests: dict[str, Score] = {}
+    targets: dict[str, Score] = {}
+    """Empty unless there are several."""
     cell: str = ""
     """The key of its scenario and arm."""
 
+    @property
+    def test_success(self) -> float | None:
+        """The share of held-out episodes won at the end, as a mean over the tests."""
+        return _mean(test.success_rate for test in self.tests.values())
+
+    @property
+    def forgetting(self) -> float | None:
+        """The mean over the targets that have the figure."""
+        return _mean(target.forgetting for target in self.targets.values())
+
+    @property
+    def forward_transfer(self) -> float | None:
+        """The mean over the targets that have the figure."""
+        return _mean(target.forward_transfer for target in self.targets.values())
+
 
 class CriticalPath:
-    """Listens to a run. A bout waits for its sources, or else for the bout before it."""
+    """A listener that measures the critical path.
+
+    A bout waits for its sources, or else for the bout before it.
+    """
 
     def __init__(self) -> None:
         self.steps = 0
@@ -49,8 +85,8 @@ class CriticalPath:
             self.steps += event.steps
 
 
-def finished(result: Result, path: CriticalPath, detailed: bool) -> Outcome:
-    """With `detailed`, it also holds what a report draws."""
+def outcome_of(result: Result, path: CriticalPath, detailed: bool, error: str = "") -> Outcome:
+    """The outcome of a run. With `detailed`, it also holds what a report draws."""
     budget, checks = result.scenario.file.agenda.budget_steps, result.checks
     endless = result.reached is None
     unspent = max(0, budget - result.total_steps) if result.reached is False else 0
@@ -66,6 +102,8 @@ def finished(result: Result, path: CriticalPath, detailed: bool) -> Outcome:
         seconds=sum(result.seconds.values()),
         first_return=checks[0].mean_return if checks else None,
         final_return=checks[-1].mean_return if checks else None,
+        final_success=checks[-1].success_rate if checks else None,
+        error=error,
         mean_return=earned / episodes if episodes else None,
         digest=result.digest,
         curve=_changes(checks) if detailed else [],
@@ -75,8 +113,14 @@ def finished(result: Result, path: CriticalPath, detailed: bool) -> Outcome:
 
 
 def failed(scenario: Scenario, seed: int, error: str) -> Outcome:
+    """The outcome of a run of which nothing is known but its error."""
     budget = scenario.file.agenda.budget_steps
     return Outcome(seed, budget, None if scenario.threshold is None else False, budget, error=error)
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return sum(known) / len(known) if known else None
 
 
 def _changes(checks: list[events.Checked]) -> list[tuple[int, int, float]]:

@@ -1,64 +1,67 @@
-"""Making the cells of a comparison."""
+"""The packer, which turns scenarios and arms into cells that a worker can play."""
 
-import hashlib
-import json
-import re
+import os
+import pickle
 import uuid
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from ...runs.runner import resolve_policy
+from ...errors import AgendaSimError
 from ...runs.user_learner import LearnerLike
-from ...scenario.policy_catalog import builtin_name
 from ...scenario.scenario import Scenario
 from ...scenario.tables import plain
-from .arms import Arm
+from .arms import Arm, Overrides
 from .cell import Cell
+from .fingerprint import Fingerprint, digest
 from .pickled_code import PickledCode, pack
+from .script_code import ScriptCode
 
 
 class Packer:
-    """Packs each scenario and policy once."""
+    """A maker of cells, which packs each scenario and policy only once."""
 
     def __init__(
         self, scenarios: Sequence[Scenario], arms: Sequence[Arm], learner: LearnerLike | None
     ) -> None:
-        call = uuid.uuid4()  # workers outlive a call, and a user's files may change between two
-        release = version("agenda-sim")
-        self._scenarios = {
-            each: PickledCode(
-                pack((each, call), "the scenario").data,
-                digest(release, _with_code(each.file.model_dump(), each)),
-            )
-            for each in scenarios
-        }
+        self._call = uuid.uuid4()  # workers outlive a call, and keep the scenarios that they built
+        self._version = version("agenda-sim")
         self._policies = {
-            arm.name: pack(resolve_policy(scenarios[0], arm.policy)[0], arm.name) for arm in arms
+            arm.name: pack(scenarios[0].find_policy(arm.policy)[0], arm.name) for arm in arms
         }
         self.learner = pack(learner, "the learner")
+        self._scenarios = {each: self._pack_scenario(each) for each in scenarios}
+        self._settings: dict[tuple[str, Path], tuple[PickledCode, PickledCode]] = {}
 
     def cell(self, scenario: Scenario, arm: Arm) -> Cell:
-        packed, policy = self._scenarios[scenario], self._policies[arm.name]
-        prints = [parcel.fingerprint for parcel in (packed, policy, self.learner)]
-        builtin = builtin_name(arm.policy) or ""
-        key = digest(prints, builtin, _with_code(arm.overrides, scenario))
-        overrides = pack(dict(arm.overrides), "its settings")
-        return Cell(key, packed, overrides, builtin, policy, self.learner)
+        """The cell of `arm` on `scenario`."""
+        packed, script = self._scenarios[scenario]
+        overrides, more_script = self._pack_settings(arm.overrides, scenario.origin.folder)
+        policy = self._policies[arm.name]
+        parts = packed, script, overrides, more_script, policy, self.learner
+        key = digest(self._version, [part.fingerprint for part in parts])
+        scripts = script, more_script
+        return Cell(key, packed, overrides, policy, self.learner, scripts, os.getpid())
+
+    def _pack_scenario(self, scenario: Scenario) -> tuple[PickledCode, PickledCode]:
+        data = pack((scenario, self._call), "the scenario").data
+        domain = type(scenario.domain)
+        named = [f"{domain.__module__}:{domain.__name__}"] * (":" not in scenario.file.domain)
+        # An override wins over a policy's own settings, where the same key in the file may not.
+        overridden = sorted(set(scenario.origin.overridden))
+        found = Fingerprint([plain(scenario.written), overridden, named], scenario.origin.folder)
+        return PickledCode(data, found.value), _script_code(found)
+
+    def _pack_settings(self, settings: Overrides, folder: Path) -> tuple[PickledCode, PickledCode]:
+        packed = pack(plain(dict(settings)), "its settings", folder)
+        if (key := (packed.fingerprint, folder)) not in self._settings:
+            self._settings[key] = packed, _script_code(Fingerprint(packed.load(), folder))
+        return self._settings[key]
 
 
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
-
-
-def _fingerprint(value: object) -> str:
-    return pack(value, "its settings").fingerprint
-
-
-def _with_code(settings: object, scenario: Scenario) -> list[str | bytes]:
-    """Some settings, and each Python file that they name: an environment's, or a learner's."""
-    text = json.dumps(plain(settings), ensure_ascii=False, default=_fingerprint)
-    names = [Path(name).expanduser() for name in re.findall(r'"([^"]+\.py):\w+"', text)]
-    paths = [start / name for name in names for start in (scenario.origin.folder, Path())]
-    found = dict.fromkeys(path.resolve() for path in paths if path.is_file())
-    return [text, *map(Path.read_bytes, found)]
+def _script_code(settings: Fingerprint) -> PickledCode:
+    """What cannot be copied still runs in this process, but its runs are never used again."""
+    try:
+        return pack(ScriptCode.named_in(settings.texts), "the environment")
+    except (AgendaSimError, pickle.PicklingError, TypeError, ValueError):
+        return PickledCode(pickle.dumps(ScriptCode({}, {})), uuid.uuid4().hex)

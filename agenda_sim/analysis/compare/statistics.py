@@ -1,4 +1,4 @@
-"""Means and speed-ups, with 95% bootstrap intervals."""
+"""Means and speed-ups, with 95% intervals."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -9,13 +9,16 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Interval = tuple[float, float]
 
-ENOUGH = 10
+FEWEST_FOR_BOOTSTRAP = 10
 """A bootstrap of fewer seeds, or fewer scenarios, gives intervals that are much too narrow."""
+FEWEST_FOR_VERDICT = 5
 
 _NUMBERS_AT_ONCE = 2_000_000
 
 
 class Estimate(NamedTuple):
+    """A figure and its 95% interval."""
+
     value: float
     interval: Interval | None
     """None from a single sample."""
@@ -28,7 +31,11 @@ def mean(samples: Array) -> Estimate:
 
 def geometric_mean(samples: Array) -> Estimate:
     """The geometric mean, over scenarios, of the mean over seeds."""
-    return _estimate([samples], _log, np.exp) if len(samples) > 1 else mean(samples)
+    found = _estimate([samples], _log, np.exp)
+    if len(samples) > 1:
+        return found
+    value = float(samples.mean())  # exactly, and not by way of its logarithm
+    return Estimate(value, found.interval and _holding(value, *found.interval))
 
 
 def speedup(baseline: Array, steps: Array) -> Estimate:
@@ -37,7 +44,8 @@ def speedup(baseline: Array, steps: Array) -> Estimate:
 
 
 def resamples_scenarios(count: int) -> bool:
-    return count >= ENOUGH
+    """Whether an interval over so many scenarios resamples them, and not the seeds."""
+    return count >= FEWEST_FOR_BOOTSTRAP
 
 
 def _log(steps: Array) -> Array:
@@ -63,12 +71,26 @@ def _estimate(
 
     if resamples_scenarios(scenarios):
         ends = _bootstrap(scenarios, of_scenarios, scenarios)
-    elif seeds > 1:
+    elif seeds >= FEWEST_FOR_BOOTSTRAP:
         ends = _bootstrap(seeds, of_seeds, scenarios * seeds)
+    elif seeds > 1:
+        ends = _jackknife(seeds, of_seeds, scores.mean())
     else:
         return Estimate(value, None)
-    low, high = (float(finish(end)) for end in ends)
-    return Estimate(value, (min(low, value), max(high, value)))
+    return Estimate(value, _holding(value, *(float(finish(end)) for end in ends)))
+
+
+def _holding(value: float, low: float, high: float) -> Interval:
+    return min(low, value), max(high, value)
+
+
+def _jackknife(count: int, statistic: Callable[..., Array], centre: float) -> Interval:
+    """Student's t interval with the jackknife's standard error, which for a mean is the usual."""
+    from scipy import special
+
+    all_but_one = statistic(np.array([np.delete(np.arange(count), i) for i in range(count)]), -1)
+    half = special.stdtrit(count - 1, 0.975) * np.sqrt((count - 1) * all_but_one.var())
+    return centre - half, centre + half
 
 
 def _bootstrap(count: int, statistic: Callable[..., Array], cost: int) -> Interval:

@@ -1,26 +1,30 @@
-"""Playing many seeds of many cells: on this machine's cores, or on a Dask cluster."""
+"""The workers that play a comparison's runs: this machine's cores, or a Dask cluster."""
 
-import importlib
 import itertools
 import os
+import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import joblib
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from ...errors import AgendaSimError
+from ...extras import import_extra
+from ..progress import progress_bar
 from .cell import CELLS_AT_ONCE, Cell, play
+from .fingerprint import edits_seen
 from .journal import Journal
 from .outcome import Outcome
+from .time_limit import KillableWorkers, play_or_abandon
 
 MAX_RUNS = 2_000_000
-_CRASHES_BORNE = 3
+_MAX_CRASHES = 3
+_ONE_THREAD = dict.fromkeys(joblib.ParallelBackendBase.MAX_NUM_THREADS_VARS, "1")
 _CONNECT_SECONDS = 10
 _TRIAL_SECONDS = 0.3
 _BRIEF_SECONDS = 3
@@ -32,10 +36,13 @@ Waiting = dict[tuple[str, int], Cell]
 
 @dataclass(frozen=True)
 class Workers:
+    """The players of runs, and the journal that their outcomes go to."""
+
     journal: Journal
     jobs: int | None
     """None for all cores, once the work proves long enough to pay for starting them."""
     limit_seconds: float | None
+    play_run: Callable[[Cell, int, bool, Any], Outcome]
 
     def play(
         self, cells: Sequence[Cell], seeds: range, label: str, detailed: range = range(0)
@@ -51,28 +58,28 @@ class Workers:
             if not self.journal.has(key, seed)
         }
         total = len(distinct) * len(seeds)
-        with _bar() as bar:
-            row = bar.add_task(label, total=total, completed=total - len(waiting))
-            here = self._while_brief(waiting, detailed) if self.jobs is None else ()
-            for outcome in itertools.chain(here, self._despite_crashes(waiting, detailed)):
+        with progress_bar("runs") as show_progress:
+            show_progress(total - len(waiting), total, label)
+            here = self._here_while_brief(waiting, detailed) if self.jobs is None else ()
+            for outcome in itertools.chain(here, self._in_parallel(waiting, detailed)):
                 self.journal.add(outcome)
-                bar.advance(row)
+                show_progress(total - len(waiting), total, label)
         return [self.journal.outcomes(cell.key, seeds) for cell in cells]
 
-    def _while_brief(self, waiting: Waiting, detailed: range) -> Iterator[Outcome]:
+    def _here_while_brief(self, waiting: Waiting, detailed: range) -> Iterator[Outcome]:
         started = time.monotonic()
         for done, ((key, seed), cell) in enumerate(list(waiting.items()), 1):
             del waiting[key, seed]
-            yield play(cell, seed, seed in detailed, self.limit_seconds)
+            yield self.play_run(cell, seed, seed in detailed, self.limit_seconds)
             spent = time.monotonic() - started
             if spent > _TRIAL_SECONDS and spent / done * len(waiting) > _BRIEF_SECONDS:
                 return
 
-    def _despite_crashes(self, waiting: Waiting, detailed: range) -> Iterator[Outcome]:
+    def _in_parallel(self, waiting: Waiting, detailed: range) -> Iterator[Outcome]:
         crashes = 0
         while waiting:
             calls = (
-                joblib.delayed(play)(cell, seed, seed in detailed, self.limit_seconds)
+                joblib.delayed(self.play_run)(cell, seed, seed in detailed, self.limit_seconds)
                 for (_, seed), cell in waiting.copy().items()
             )
             parallel = joblib.Parallel(self.jobs or -1, return_as="generator_unordered")
@@ -82,7 +89,7 @@ class Workers:
                         del waiting[outcome.cell, outcome.seed]
                         yield outcome
             except BrokenExecutor:
-                if (crashes := crashes + 1) == _CRASHES_BORNE:
+                if (crashes := crashes + 1) == _MAX_CRASHES:
                     raise AgendaSimError(
                         f"a worker process died {crashes} times: a policy or learner may crash "
                         "Python, or memory may be short; try fewer jobs"
@@ -90,28 +97,32 @@ class Workers:
 
 
 @contextmanager
-def hire(
+def start_workers(
     journal: Journal, jobs: int | None, cluster: str | None, limit_seconds: float | None
 ) -> Iterator[Workers]:
+    """The workers of the Dask scheduler at the address `cluster`, or else `jobs` processes."""
+    # joblib keeps its processes between calls, until these arguments change.
+    setting = os.getpid(), os.getcwd(), tuple(sys.path), edits_seen()
+    start = {"initializer": _exit_with_parent, "initargs": setting}
     with ExitStack() as stack:
         if cluster is not None:
+            distributed = import_extra("distributed", "cluster", "a cluster")
             try:
-                distributed = importlib.import_module("distributed")
                 stack.enter_context(distributed.Client(cluster, timeout=_CONNECT_SECONDS))
-            except ImportError:
-                raise AgendaSimError(
-                    'a cluster needs Dask: in the clone, pip install ".[cluster]"'
-                ) from None
             except (OSError, ValueError) as error:
                 raise AgendaSimError(f"cannot reach a Dask cluster at {cluster}: {error}") from None
             stack.enter_context(joblib.parallel_config("dask"))
+            yield Workers(journal, -1, limit_seconds, play_or_abandon if limit_seconds else play)
+        elif limit_seconds:
+            processes = stack.enter_context(closing(KillableWorkers(env=_ONE_THREAD, **start)))
+            stack.enter_context(joblib.parallel_config("threading"))
+            yield Workers(journal, jobs or -1, limit_seconds, processes.play)
         else:
-            tethered = joblib.parallel_config("loky", initializer=_tether, initargs=(os.getpid(),))
-            stack.enter_context(tethered)
-        yield Workers(journal, -1 if cluster else jobs, limit_seconds)
+            stack.enter_context(joblib.parallel_config("loky", inner_max_num_threads=1, **start))
+            yield Workers(journal, jobs, None, play)
 
 
-def _tether(parent: int) -> None:
+def _exit_with_parent(parent: int, *_: object) -> None:
     """End this worker when its parent is killed, or it would stay and hold the terminal's pipes."""
 
     def watch() -> None:
@@ -121,19 +132,3 @@ def _tether(parent: int) -> None:
 
     if os.name == "posix":  # elsewhere an orphan keeps its parent's number
         threading.Thread(target=watch, daemon=True).start()
-
-
-def _bar() -> Progress:
-    console = Console(stderr=True)
-    return Progress(
-        "{task.description}",
-        BarColumn(),
-        MofNCompleteColumn(),
-        "runs",
-        TimeRemainingColumn(),
-        console=console,
-        transient=True,
-        redirect_stdout=False,
-        refresh_per_second=4,
-        disable=not console.is_terminal,
-    )

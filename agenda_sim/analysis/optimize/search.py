@@ -1,10 +1,8 @@
 """Local search over sequences of source tasks, each judged by simulating it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from statistics import fmean
 
-from ...policies.sequence import learn_in_order
 from ...scenario.scenario import Scenario
 from ..compare.arms import Arm
 from ..compare.compare import compare
@@ -20,8 +18,11 @@ _WORTHWHILE = 0.99
 
 
 def candidates(scenario: Scenario) -> list[str]:
-    """The sources that the search may use: the smallest of the pool, in rising order of size."""
+    """The sources that the search may use, in rising order of size."""
     by_size = sorted(scenario.graph.pool, key=lambda task: task.states)
+    if scenario.space.is_open:  # the smallest of a large sample would all be alike
+        smaller = [task for task in by_size if task.states <= scenario.target.states] or by_size
+        by_size = smaller[:: -(-len(smaller) // MAX_CANDIDATES)] if smaller else []
     return [task.name for task in by_size[:MAX_CANDIDATES]]
 
 
@@ -36,14 +37,14 @@ def search(scenario: Scenario, seeds: int, rounds: int, jobs: int | None) -> Tri
 
     def play(sequences: Iterable[Sources]) -> Sources:
         untried = [each for each in dict.fromkeys(sequences) if each not in trials]
-        arms = [Arm(partial(learn_in_order, sources=each), repr(each)) for each in untried]
+        arms = [Arm("sequence", repr(each), sequence_of(scenario, each)) for each in untried]
         if arms:
             played = compare(scenario, arms, seeds, first_seed=0, baseline=arms[0], jobs=jobs)
             [outcomes] = played.outcomes.values()
             trials.update((each, outcomes[repr(each)]) for each in untried)
         return best_of(trials)
 
-    generated = graph.curriculum.order[:-1] if graph.has_curriculum else ()
+    generated = [task for task in graph.shown_curriculum.order if not graph.is_target(task)]
     alone = [(name,) for name in names]
     best = play([(), *alone, tuple(names), tuple(task.name for task in generated)])
     for _ in range(rounds):
@@ -53,11 +54,18 @@ def search(scenario: Scenario, seeds: int, rounds: int, jobs: int | None) -> Tri
     return trials
 
 
+def sequence_of(scenario: Scenario, sources: Sources) -> dict[str, list[str]]:
+    """The setting with which the policy `sequence` learns `sources`, and then the target."""
+    return {"agenda.sequence": [*sources, scenario.target.name]}
+
+
 def mean_steps(runs: Sequence[Outcome]) -> float:
+    """The mean total experience of `runs`."""
     return fmean(run.steps for run in runs)
 
 
 def best_of(trials: Trials) -> Sources:
+    """The sequence with the fewest steps, and of equal ones, the shortest."""
     return min(trials, key=lambda sources: (mean_steps(trials[sources]), len(sources)))
 
 

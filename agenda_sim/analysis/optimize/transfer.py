@@ -15,6 +15,8 @@ _FEWEST_PAIRS = 4
 
 
 class Transfer(NamedTuple):
+    """What learning one task first saves on another."""
+
     source: str
     destination: str
     potential: float | None
@@ -26,14 +28,21 @@ class Transfer(NamedTuple):
 
 
 def true_transfer(scenario: Scenario, trials: Trials) -> list[Transfer]:
-    """For each pair that some trial began with. What follows the pair cannot affect it."""
+    """The transfer in each pair that some trial began with, unless a run of it missed.
+
+    What follows the pair cannot affect it.
+    """
     graph, pairs = scenario.graph, {}
     for sources, runs in trials.items():
         if not sources:
             continue
         source, destination, *_ = *sources, graph.target.name
         alone = trials.get(() if destination == graph.target.name else (destination,))
-        if alone and (cost := _steps_on(destination, alone)):
+        if (
+            alone
+            and all(run.reached for run in (*runs, *alone))
+            and (cost := _steps_on(destination, alone))
+        ):
             tasks = graph.task(source), graph.task(destination)
             estimate = potential(*tasks) if all(task.factors for task in tasks) else None
             saving = 1 - _steps_on(destination, runs) / cost

@@ -13,10 +13,12 @@ import matplotlib as mpl
 from ...errors import AgendaSimError
 from ...runs.recording.folder import HEADER as RECORDING
 from ...runs.recording.reader import Recording
-from ..compare import archive, wording
-from ..compare.comparison import Comparison, Design
+from ..compare import archive, tables
+from ..compare.comparison import Comparison
+from ..compare.findings import Design
 from ..compare.journal import Journal
-from ..compare.outcome import CriticalPath, finished
+from ..compare.notes import notes
+from ..compare.outcome import CriticalPath, outcome_of
 from ..graph_export import graph_data
 from . import curves, task_space
 from .chart import STYLE, Chart
@@ -44,10 +46,9 @@ def write_report(folder: Path) -> list[Path]:
 
     template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
     page = jinja2.Template(template, autoescape=True).render(
-        heading=wording.heading(comparison),
-        sheets=wording.sheets(comparison),
-        words=wording.WORDS,
-        notes=wording.notes(comparison),
+        heading=tables.heading(comparison),
+        sheets=tables.tables(comparison),
+        notes=notes(comparison),
         figures=shown,
         undrawn=len(comparison.outcomes) - len(graphs),
     )
@@ -69,7 +70,7 @@ def _of_recording(folder: Path) -> tuple[Comparison, dict[str, archive.Graphs]]:
         raise AgendaSimError(f"the run in {folder} has not ended; `resume` it first")
     for event in recording.events():
         path(event)
-    outcome, scenario, arm = finished(result, path, detailed=True), result.scenario, result.policy
+    outcome, scenario, arm = outcome_of(result, path, detailed=True), result.scenario, result.policy
     design = Design(result.seed, 1, {arm: arm}, {scenario.name: {arm: outcome.cell}}, {})
     return Comparison(design, Journal([outcome])), {
         scenario.name: archive.Graphs(graph_data(scenario))

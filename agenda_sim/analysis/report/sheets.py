@@ -6,11 +6,12 @@ import io
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..compare import wording
+from ..compare import tables
 from ..compare.comparison import Comparison
+from ..compare.notes import notes
 
 _FORMULA_STARTS = "=", "+", "-", "@"
-_NOT_FIGURES = "cell", "curve", "training", "tasks"
+_NOT_FIGURES = "cell", "curve", "training", "tasks", "tests", "targets"
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {
@@ -24,6 +25,9 @@ _LATEX = str.maketrans(
         "*": "{*}",
         "×": r"$\times$",
         "·": r"$\cdot$",
+        "≥": r"$\geq$",
+        "≤": r"$\leq$",
+        "∞": r"$\infty$",
         "–": "--",
         "\n": " ",
     }
@@ -56,13 +60,13 @@ def runs_csv(comparison: Comparison) -> str:
 
 
 def latex_table(comparison: Comparison) -> str:
-    title, rows = wording.sheets(comparison)[0]
+    title, rows, words = next(tables.tables(comparison))
     header, *body = (
         "    " + " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
         for cells in (rows[0], *(row.values() for row in rows))
     )
-    columns = "".join("l" if name in wording.WORDS else "r" for name in rows[0])
-    caption = " ".join([f"{title}: {wording.heading(comparison)}.", *wording.notes(comparison)])
+    columns = "".join("l" if name in words else "r" for name in rows[0])
+    caption = " ".join([f"{title}: {tables.heading(comparison)}.", *notes(comparison)])
     lines = [
         r"% Needs \usepackage{booktabs}",
         r"\begin{table}",

@@ -1,4 +1,4 @@
-from ..options import Assignments, Json, PolicyName, ScenarioName, open_scenario
+from ..options import Assignments, Json, PolicyName, ScenarioName, open_for_policy
 
 
 def command(
@@ -12,7 +12,7 @@ def command(
     from ..output import out, print_json
     from ..result_view import goal
 
-    start = check(open_scenario(scenario, assignments), policy)
+    start = check(open_for_policy(scenario, assignments, policy), policy)
     loaded, name, tasks = start.scenario, start.policy, len(start.tasks)
     budget, threshold = loaded.file.agenda.budget_steps, loaded.threshold
     if as_json:

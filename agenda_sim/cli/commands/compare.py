@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..options import Assignments, Json, open_scenario
+from ..options import Assignments, Json
 
 _VALUES = "KEY=A,B,…"
 
@@ -53,20 +53,24 @@ def command(
 ) -> None:
     """Compare policies with a baseline over many seeds."""
     from ...analysis.compare.compare import compare
+    from ...scenario.tables import parse_assignments
     from .. import output
+    from ..progress import announce_compiling
 
+    announce_compiling()
     try:
         comparison = compare(
-            [open_scenario(name, assignments) for name in scenarios],
+            scenarios,
             policies or None,
             seeds,
             first_seed=first_seed,
             baseline=baseline,
+            overrides=parse_assignments(assignments or []),
             sweep=_grid(sweep),
             tune=_grid(tune),
             tune_trials=tune_trials,
             tune_seeds=tune_seeds,
-            tune_on=[open_scenario(name, assignments) for name in tune_on] if tune_on else None,
+            tune_on=tune_on or None,
             jobs=jobs,
             cluster=cluster,
             time_limit_seconds=time_limit_seconds,

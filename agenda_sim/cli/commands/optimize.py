@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ..options import Assignments, Json, ScenarioName, open_scenario
+from ..options import Assignments, Json, ScenarioName, open_for_policy
 
 
 def command(
@@ -26,7 +26,7 @@ def command(
     from ..optimized_view import show_optimized
     from ..output import print_json
 
-    loaded = open_scenario(scenario, assignments)
+    loaded = open_for_policy(scenario, assignments, "sequence")
     # Beside the scenario's own file, its relative paths still hold.
     path = out or Path(scenario).with_name(f"{loaded.name}-optimized.toml")
     found = optimize(loaded, path, seeds, rounds, check_seeds, jobs)

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from ...errors import AgendaSimError
-from ..options import Assignments, Json, PolicyName, Seed, Trust, open_scenario
+from ..options import Assignments, Json, PolicyName, Seed, Trust, open_for_policy
 
 
 def command(
@@ -40,7 +40,9 @@ def _scenario(
     from ..result_view import show_result
 
     listeners = [] if as_json else [decision_printer()]
-    result = Run(open_scenario(name, assignments), policy, seed, listeners=listeners).play()
+    result = Run(
+        open_for_policy(name, assignments, policy), policy, seed, listeners=listeners
+    ).play()
     judged = expectations(result)
     passed = all(each.met for each in judged)
     if as_json:

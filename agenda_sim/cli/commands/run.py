@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ..options import Assignments, Json, PolicyName, ScenarioName, Seed, open_scenario
+from ..options import Assignments, Json, PolicyName, ScenarioName, Seed, open_for_policy
 
 
 def command(
@@ -22,7 +22,7 @@ def command(
     from ..recording_view import resumable
     from ..result_view import show_result
 
-    loaded = open_scenario(scenario, assignments)
+    loaded = open_for_policy(scenario, assignments, policy)
     with resumable(out, policy), progress_bar() as callback:
         result = Run(loaded, policy, seed, callbacks=[callback]).play(out)
     show_result(result, as_json)
