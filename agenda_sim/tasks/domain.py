@@ -14,6 +14,7 @@ from ..errors import AgendaSimError
 from ..settings import Settings
 from .game import Game
 from .level_kit import LevelKit
+from .starts import StartedGame
 from .task import FRESH, Descriptor, Task
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ class Domain(ABC):
         self.settings: Any = self.options.parse(settings or {})
         self.folder = folder
         """Where relative paths in the settings start."""
-        self.game = functools.lru_cache(GAMES_KEPT)(self.build)
+        self.game = functools.lru_cache(GAMES_KEPT)(self._game)
         """`build`, remembered."""
 
     @classmethod
@@ -77,6 +78,11 @@ class Domain(ABC):
     @abstractmethod
     def build(self, task: Task) -> Game:
         """The game of `task`: of its map if it has one, or else laid out from its descriptor."""
+
+    def _game(self, task: Task) -> Game:
+        if task.starts and self.restorable:  # any other domain builds such a task by itself
+            return StartedGame(self.game(task.starts.base), task.starts)
+        return self.build(task)
 
     def describe(self, features: Any) -> Descriptor:
         """The descriptor of checked `features`. Raise `ImpossibleTask` if no layout has them.

@@ -4,6 +4,7 @@ import math
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from ..errors import AgendaSimError
 
@@ -15,6 +16,17 @@ FRESH = "fresh"
 """The `layout_seed` that gives a new layout in each episode."""
 FIRST_DRAWN_SEED = 2**31
 """Teachers draw the seeds of single levels from here up, clear of the seeds that tests name."""
+
+
+@dataclass(frozen=True, eq=False)
+class Starts:
+    """Saved states of a task, in one of which each episode of another task begins."""
+
+    base: "Task"
+    saved: tuple[Any, ...]
+    step_cap: int
+    step_reward: float = 0.0
+    """The most that a step has been seen to earn without ending the episode."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +48,8 @@ class Task:
     """Whether each episode has a new layout. Then `layout_seed` means nothing."""
     held_out: bool = field(default=False, repr=False)
     """Whether its fresh layouts are those of evaluation, which training never sees."""
+    starts: Starts | None = field(default=None, repr=False)
+    """If given, it is the task `starts.base`, begun from states that the agent has reached."""
 
     @property
     def states(self) -> float:
@@ -45,6 +59,8 @@ class Task:
     @property
     def identity(self) -> Hashable:
         """What two tasks share if they differ only in name."""
+        if self.starts:
+            return self.starts
         return self.map or (*self.descriptor.values(), FRESH if self.fresh else self.layout_seed)
 
     @cached_property

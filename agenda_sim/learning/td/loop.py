@@ -125,7 +125,8 @@ def train(
                 episode.changed_policy = 1
 
             view, action = next_view, next_action
-            earned, td_error, step = earned + reward, td_error + abs(error), step + frames
+            earned += rules.own_reward(world, state, reward)
+            td_error, step = td_error + abs(error), step + frames
             if rarely(method.epsilon_decay < 1):
                 epsilon = max(epsilon * method.epsilon_decay, _TINY)
 
@@ -164,7 +165,8 @@ def evaluate(
         while moves and outcome == GOING and step < step_cap:
             action = greedy(values, look(values, world, state, 0, False))
             reward, outcome = rules.step(world, state, action, rng)
-            earned, step, moves = earned + reward, step + rules.frames(world, state), moves - 1
+            earned += rules.own_reward(world, state, reward)
+            step, moves = step + rules.frames(world, state), moves - 1
         if outcome != GOING or step >= step_cap:
             so_far.episodes += 1
             so_far.successes += is_win(outcome)
