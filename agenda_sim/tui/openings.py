@@ -46,11 +46,28 @@ def recorded(folder: str, trust: bool = False) -> Callable[[], Page]:
 
 
 def play(
-    source: str, overrides: Mapping[str, Any], task: str, seed: int | None
+    source: "ScenarioLike",
+    overrides: Mapping[str, Any] | None = None,
+    task: str | None = None,
+    seed: int | None = None,
 ) -> Callable[[], Page]:
+    """A task to play from the keyboard: the named one, or else the target."""
     from ..scenario.scenario import load_scenario
     from .screens.play import PlayScreen
 
     scenario = warmed(load_scenario(source, overrides))
     seed = scenario.file.seed if seed is None else seed
-    return partial(PlayScreen, scenario, scenario.graph.task(task), seed)
+    return partial(PlayScreen, scenario, scenario.graph.task(task or scenario.target), seed)
+
+
+def edit(
+    source: str | None = None, game: str | None = None, task: str | None = None
+) -> Callable[[], Page]:
+    """The level editor on a game, a scenario or a map; with none, a choice of games."""
+    from .editor.draft import level_kits, open_draft
+    from .editor.game_menu import GameMenuScreen
+    from .editor.screen import EditorScreen
+
+    if source is None:
+        return partial(GameMenuScreen, level_kits())
+    return partial(EditorScreen, open_draft(source, game, task))

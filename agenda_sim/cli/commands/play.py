@@ -1,3 +1,5 @@
+"""`agenda-sim play`: a game from the keyboard."""
+
 from functools import partial
 from typing import Annotated
 
@@ -8,7 +10,7 @@ from ..options import Assignments, ScenarioName, Seed
 
 def command(
     scenario: ScenarioName,
-    task: Annotated[str, typer.Option(help="The name of the task to start on.")] = "target",
+    task: Annotated[str | None, typer.Option(help="Start on this task, not the target.")] = None,
     seed: Seed = None,
     assignments: Assignments = None,
 ) -> None:
