@@ -10,14 +10,14 @@ async def test_the_generator_is_stepped_through_with_its_potentials(ui, corridor
         potentials = user.app.screen.scenario.graph.curriculum.potentials
         n4 = next(value for task, value in potentials.items() if task.name == "n4")
         await user.press("g")
-        await user.sees("‹Potential›", "stage 1 of 6", "n9")
+        await user.sees("‹Potential›", "stage 1 of 6", "n9", "Highest ν · n4", "$$")
         await user.press("right")
-        await user.sees("pruned: 1 of 3", "✗n9")
+        await user.sees("pruned: 1 of 3", "✗n9", "First pruned · n9")
         await user.press("space")
         await user.sees("Group 1: no pits, fires")
         assert "n9" not in user.text
         await user.press("right_square_bracket")
-        await user.sees("‹Within›", "n2 → n4")
+        await user.sees("‹Within›", "n2 → n4", "Gives advice · n2", "Takes advice · n4")
         await user.press("right")
         await user.sees(f"n4 → target, ν {n4:.3g}")
         await user.press("right", "right")
@@ -28,7 +28,7 @@ async def test_the_generator_is_stepped_through_with_its_potentials(ui, corridor
         await user.sees("Task graph", "paused")
 
 
-async def test_a_large_pool_scrolls_and_shows_a_neighbourhood(ui, corridors):
+async def test_a_large_pool_scrolls(ui, corridors):
     sides = list(range(3, 13))
     pool = {
         "domain": "gridworld",
@@ -37,13 +37,12 @@ async def test_a_large_pool_scrolls_and_shows_a_neighbourhood(ui, corridors):
         "agenda": {"policy": "search", "start": "w3-h3"},
     }
     async with ui("live", pool, size=(120, 30)) as user:
-        await user.sees("20 of 100 tasks, around w")
         await user.press("g")
-        await user.sees("‹Potential›", "│  w11-h12 ")
+        await user.sees("‹Potential›", "│ ›w11-h12 ")
         await user.press("down")
-        await user.loses("│  w11-h12 ")
+        await user.loses("│ ›w11-h12 ")
         await user.press("up")
-        await user.sees("│  w11-h12 ")
+        await user.sees("│ ›w11-h12 ")
 
 
 def test_groups_that_lack_the_same_features_are_told_apart_by_their_amounts():

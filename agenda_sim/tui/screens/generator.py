@@ -1,18 +1,28 @@
 """The curriculum generator at work, a stage at a time."""
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
 from textual.widgets import Footer
 
-from ...graph.curriculum import Curriculum
 from ...scenario.scenario import Scenario
-from ..text.generator_steps import stages
+from ..text.generator_steps import GROUP, stages
+from ..widgets.board import Board
 from ..widgets.generator_view import Candidates, CurriculumView, Phases
+from ..widgets.inspector import preview
 from ..widgets.status import Status
 from .page import CLOSING_KEYS, Page, key
 
 
 class GeneratorScreen(Page):
+    """The generator's stages, with the levels that each is about."""
+
+    DEFAULT_CSS = """
+    GeneratorScreen #work { width: 4fr; }
+    GeneratorScreen #levels { width: 3fr; }
+    GeneratorScreen.-short CurriculumView { display: none; }
+    GeneratorScreen.-short.-joining CurriculumView { display: block; }
+    GeneratorScreen.-short.-joining Candidates { display: none; }
+    """
     ABOUT = (
         "The generator of Svetlik et al. (2017) builds a curriculum with no training at all. It "
         "keeps the tasks that promise most for their size, groups them by the features that they "
@@ -34,12 +44,11 @@ class GeneratorScreen(Page):
 
     def compose(self) -> ComposeResult:
         graph = self._scenario.graph
-        curriculum = graph.curriculum if graph.has_curriculum else Curriculum(graph.target, [])
         yield Status()
         yield Phases()
         with Horizontal():
-            yield Candidates(graph, curriculum)
-            yield CurriculumView(curriculum)
+            yield Vertical(Candidates(graph), CurriculumView(graph.shown_curriculum), id="work")
+            yield Vertical(Board(), Board(), id="levels")
         yield Footer(show_command_palette=False)
 
     def on_mount(self) -> None:
@@ -52,6 +61,11 @@ class GeneratorScreen(Page):
         self.query_one(Phases).show(stage)
         self.query_one(Candidates).show(stage)
         self.query_one(CurriculumView).show(stage)
+        self.set_class(stage.phase > GROUP, "-joining")
+        for board, (role, task) in zip(self.query(Board), stage.levels, strict=False):
+            board.entitle(f"{role} · {task.name}" if role.lower() != task.name else role)
+            preview(board, self._scenario, task)
+        self.query(Board).last().display = len(stage.levels) > 1
 
     def action_skip(self, direction: int) -> None:
         phases = [stage.phase for stage in self._stages]

@@ -23,6 +23,7 @@ from ..loading import in_background, warmed
 from ..widgets.board import Board
 from ..widgets.graph_view import GraphView
 from ..widgets.inspector import preview
+from ..widgets.layout import layout_of
 from ..widgets.menu import Menu
 from ..widgets.status import Status
 from .generator import GeneratorScreen
@@ -193,7 +194,7 @@ class PickerScreen(Launcher):
             return
         graph_view, board = self.query_one(GraphView), self.query_one(Board)
         about = self._describe(entry.name, entry.description)
-        graph_view.show(None)
+        graph_view.clear()
         board.show(None, "Loading…")
         await asyncio.sleep(_SETTLE_SECONDS)
         try:
@@ -205,7 +206,7 @@ class PickerScreen(Launcher):
             self._describe(entry.name, f"{description}\n\n{_NAMES_CODE}".strip(), "-wordy")
         else:
             self._describe(entry.name, description)
-            graph_view.show(scenario.graph)
+            graph_view.show(scenario.graph, layout_of(scenario.graph))
             preview(board, scenario, scenario.target)
         about.border_subtitle = Content(printable(" · ".join(facts)))
 

@@ -19,41 +19,53 @@ _EDGE_KINDS = {
 
 
 class GeneratorStep(NamedTuple):
+    """One stage of the generator's work."""
+
     phase: int
     says: str
+    levels: Sequence[tuple[str, Task]] = ()
+    """The one or two tasks that it is about, each after its part in the stage."""
     edges: int = 0
     """How many of the curriculum's edges stand so far."""
 
 
 def stages(graph: TaskGraph) -> Sequence[GeneratorStep]:
+    """The stages that lead to the graph's curriculum."""
+    target = "Target", graph.target
     if not graph.has_curriculum:
-        return [
-            GeneratorStep(
-                DONE, "No curriculum: the features are not amounts, and no task has `states`."
-            )
-        ]
+        says = "No curriculum: the features are not amounts, and no task has `states`."
+        return [GeneratorStep(DONE, says, [target])]
     curriculum, epsilon = graph.curriculum, graph.settings.min_potential
-    edges, kept = curriculum.edges, len(curriculum.dag) - 1
-    made = f"{counted(kept, 'source')} and {counted(len(edges), 'edge')}"
-    if not curriculum.potentials:
-        return [
-            GeneratorStep(DONE, f"Nothing was generated. The curriculum has {made}.", len(edges))
-        ]
-    pruned, groups = len(graph.pool) - kept, counted(len(curriculum.groups), "group")
+    edges, potentials, groups = curriculum.edges, curriculum.potentials, curriculum.groups
+    made = f"The curriculum has {counted(len(curriculum.dag) - 1, 'source')} and "
+    made += f"{counted(len(edges), 'edge')}."
+    ends = [*(("First task", task) for task in curriculum.order[:-1][:1]), target]
+    if not potentials:
+        return [GeneratorStep(DONE, f"Nothing was generated. {made}", ends, len(edges))]
+    ranked = sorted(potentials, key=lambda task: (-potentials[task], task.name))
+    kept = sum(map(len, groups))
+    border = [("Last kept", task) for task in ranked[:kept][-1:]]
+    border += [("First pruned", task) for task in ranked[kept:][:1]]
+    firsts = [(f"Best of group {n}", group[0]) for n, group in enumerate(groups, 1)]
     return [
         GeneratorStep(
-            POTENTIAL, "Transfer potential ν: how much a task can teach the target, for its size."
+            POTENTIAL,
+            "Transfer potential ν: how much a task can teach the target, for its size.",
+            [("Highest ν", ranked[0]), target],
         ),
         GeneratorStep(
-            PRUNE, f"Tasks with ν ≤ {epsilon:g} are pruned: {pruned:,} of {len(graph.pool):,}."
+            PRUNE,
+            f"Tasks with ν ≤ {epsilon:g} are pruned: {len(ranked) - kept:,} of {len(ranked):,}.",
+            [*border, target][:2],
         ),
         GeneratorStep(
-            GROUP, f"The rest form {groups}, by which features they have, highest ν first."
+            GROUP,
+            f"The rest form {counted(len(groups), 'group')}, by which features they have, "
+            "highest ν first.",
+            [*firsts[:1], *firsts[1:][-1:], target][:2],
         ),
         *(_edge_stage(edge, count) for count, edge in enumerate(edges, 1)),
-        GeneratorStep(
-            DONE, f"The curriculum has {made}. Each task follows its sources.", len(edges)
-        ),
+        GeneratorStep(DONE, f"{made} Each task follows its sources.", ends, len(edges)),
     ]
 
 
@@ -86,4 +98,5 @@ def _spans(group: Sequence[Task]) -> dict[str, tuple[float, float]]:
 def _edge_stage(edge: Edge, count: int) -> GeneratorStep:
     phase, why = _EDGE_KINDS[edge.kind]
     pair = f"{edge.source.name} → {edge.destination.name}"
-    return GeneratorStep(phase, f"{pair}, ν {edge.potential:.3g}: {why}.", count)
+    levels = [("Gives advice", edge.source), ("Takes advice", edge.destination)]
+    return GeneratorStep(phase, f"{pair}, ν {edge.potential:.3g}: {why}.", levels, count)

@@ -7,8 +7,8 @@ from textual import events
 from textual.message import Message
 
 from ...tasks.task import Task
-from .canvas import Canvas, Drawing, Span, Spot, clipped, width_of
-from .layout import route
+from .canvas import Canvas, Drawing, Span, Spot, clipped, polyline, width_of
+from .routing import route
 
 _NAME_WIDTH = 18
 _CLICK_REACH = 4
@@ -18,6 +18,8 @@ class TaskPicker(Drawing):
     """A drawing in which a click picks the nearest task."""
 
     class Picked(Message):
+        """A task was clicked."""
+
         def __init__(self, task: Task) -> None:
             super().__init__()
             self.task = task
@@ -36,17 +38,33 @@ class TaskPicker(Drawing):
 
 
 class Diagram(TaskPicker):
+    """A drawing of tasks at given cells, which finds room for their names and edges."""
+
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id)
         self.spots: Mapping[Task, Spot] = {}
+        self._own_rows = range(0)
         self._routes: dict[tuple[Spot, Spot], list[Spot]] = {}
 
-    def settle(self, spots: Mapping[Task, Spot]) -> None:
-        self.spots, self._routes = spots, {}
+    def settle(self, spots: Mapping[Task, Spot], rows: range) -> None:
+        """Put the tasks at these cells. Their names and edges keep within `rows`."""
+        if (spots, rows) != (self.spots, self._own_rows):
+            self.spots, self._own_rows, self._routes = spots, rows, {}
 
-    def draw_edges(self, canvas: Canvas, pairs: Iterable[tuple[Task, Task]], style: str) -> None:
+    def draw_edges(
+        self, canvas: Canvas, pairs: Iterable[tuple[Task, Task]], style: str, heavy: bool = False
+    ) -> None:
+        """A solid line where it can run straight across or down, and otherwise a dotted curve."""
+        taken = set(self.spots.values())
         for a, b in pairs:
-            canvas.stroke(self._dots(canvas, a, b), style)
+            if a in self.spots and b in self.spots:
+                (x0, y0), (x1, y1) = ends = self.spots[a], self.spots[b]
+                between = list(polyline(ends))[1:-1]
+                if (x0 == x1 or y0 == y1) and taken.isdisjoint(between):
+                    for x, y in between:
+                        canvas.write(x, y, ("━┃" if heavy else "─│")[x0 == x1], style)
+                else:
+                    canvas.stroke(self._dots(canvas, a, b), style)
 
     def draw_heads(self, canvas: Canvas, pairs: Iterable[tuple[Task, Task]], style: str) -> None:
         """An arrowhead on each edge, short of its end, where many would hide each other."""
@@ -58,16 +76,16 @@ class Diagram(TaskPicker):
                 canvas.write(x // 2, y // 4, "→↘↓↙←↖↑↗"[octant], f"bold {style}")
 
     def draw_tasks(
-        self, canvas: Canvas, marks: Mapping[Task, Span], names: Mapping[Task, Span], rows: int
+        self, canvas: Canvas, marks: Mapping[Task, Span], names: Mapping[Task, Span]
     ) -> None:
-        """Each mark, then each name in turn wherever it hides no other, within the top `rows`."""
-        self.owners = {spot: task for task, spot in self.spots.items()}
+        """Each mark, then each name in turn wherever it hides no other."""
+        self.owners |= {spot: task for task, spot in self.spots.items()}
         for task, (mark, style) in marks.items():
             x, y = self.spots[task]
             canvas.write(x - len(mark) // 2, y, mark, style)
         for task, (name, style) in names.items():
             name = clipped(name, _NAME_WIDTH)
-            places = self._places(canvas, task, width_of([(name, "")]), rows)
+            places = self._places(canvas, task, width_of([(name, "")]))
             if "bold" not in style:  # a name that stands out is not mistaken for another's
                 places = [cells for cells in places if self._seems_of(task, cells)]
             if places:
@@ -75,14 +93,14 @@ class Diagram(TaskPicker):
                 canvas.write(*cells[0], name, style)
                 self.owners |= dict.fromkeys(cells, task)
 
-    def _places(self, canvas: Canvas, task: Task, width: int, rows: int) -> list[list[Spot]]:
+    def _places(self, canvas: Canvas, task: Task, width: int) -> list[list[Spot]]:
         """The runs of cells beside a task that no other task or name is using."""
         x, y = self.spots[task]
         middle = max(0, min(x - width // 2, canvas.width - width))
         return [
             [(column, row) for column in range(start, start + width)]
             for start, row in ((middle, y + 1), (middle, y - 1), (x + 2, y), (x - width - 1, y))
-            if 0 <= start <= canvas.width - width and 0 <= row < rows
+            if 0 <= start <= canvas.width - width and row in self._own_rows
             if all(
                 self.owners.get((column, row), task) is task
                 for column in range(start - 1, start + width + 1)
@@ -102,12 +120,14 @@ class Diagram(TaskPicker):
         ends = self.spots[a], self.spots[b]
         first, last = sorted(ends)
         if (first, last) not in self._routes:
-            size = canvas.width, canvas.height - 1
-            self._routes[first, last] = route(first, last, list(self.spots.values()), size)
+            others = list(self.spots.values())
+            self._routes[first, last] = route(first, last, others, canvas.width, self._own_rows)
         return self._routes[first, last][:: 1 if ends[0] == first else -1]
 
 
 def _hidden(canvas: Canvas, cells: list[Spot]) -> int:
     """What writing in `cells` would cost: a little for an edge, and more for an arrowhead."""
     marks = [canvas.rows[row][column][0] for column, row in cells]
-    return sum(0 if mark == " " else 1 if "⠀" <= mark <= "⣿" else 9 for mark in marks)
+    return sum(
+        0 if mark == " " else 1 if "⠀" <= mark <= "⣿" or mark == "│" else 9 for mark in marks
+    )

@@ -13,10 +13,13 @@ from ..text.generator_steps import DONE, GROUP, PHASES, PRUNE, GeneratorStep, gr
 from ..text.wording import short
 from .canvas import Canvas, Drawing, Span, width_of
 from .diagram import Diagram
-from .graph_view import MAX_TASKS
-from .layout import Shape, place
+from .routing import Shape, place
+
+MAX_TASKS = 36
 
 _NUMBER_WIDTH = 7
+_EDGES_DRAWN = 16
+"""With more edges than this, only those that matter at the stage are drawn."""
 
 
 def _newest(curriculum: Curriculum, stage: GeneratorStep) -> Edge | None:
@@ -26,8 +29,9 @@ def _newest(curriculum: Curriculum, stage: GeneratorStep) -> Edge | None:
 class Candidates(Drawing):
     """A bar a task, on a log scale. The list scrolls to the task that is taking advice."""
 
-    def __init__(self, graph: TaskGraph, curriculum: Curriculum) -> None:
+    def __init__(self, graph: TaskGraph) -> None:
         super().__init__()
+        curriculum = graph.shown_curriculum
         self._curriculum, self._stage = curriculum, GeneratorStep(DONE, "")
         potentials = curriculum.potentials
         self._ranked = sorted(potentials, key=lambda task: (-potentials[task], task.name))
@@ -55,7 +59,6 @@ class Candidates(Drawing):
     def draw(self, canvas: Canvas) -> None:
         palette, curriculum, rows = self.palette, self._curriculum, self._listed(self._stage)
         self._first = max(0, min(self._first, len(rows) - canvas.height))
-        edge = _newest(curriculum, self._stage)
         names = min(
             canvas.width - _NUMBER_WIDTH - 6,
             max((len(task.name) for task in self._ranked), default=0) + 2,
@@ -65,7 +68,7 @@ class Candidates(Drawing):
                 canvas.spans(0, y, [(row, f"bold {palette.curriculum}")])
                 continue
             pruned = self._stage.phase >= PRUNE and row not in curriculum.dag
-            lit = edge is not None and row in (edge.source, edge.destination)
+            lit = any(row is task for _, task in self._stage.levels)
             style = palette.muted if pruned else f"bold {palette.trail}" if lit else palette.text
             canvas.spans(
                 0, y, [("✗" if pruned else "›" if lit else " ", style), (row.name, style)], names
@@ -104,12 +107,15 @@ class CurriculumView(Diagram):
         newest = _newest(curriculum, stage)
         self._lay_out(canvas, newest)
         pairs = [(edge.source, edge.destination) for edge in curriculum.edges[: stage.edges]]
-        for chosen, style in (
-            (pairs, palette.curriculum),
-            (pairs[-1:] * bool(newest), palette.trail),
-        ):
-            self.draw_edges(canvas, chosen, style)
-            self.draw_heads(canvas, chosen, style)
+        if len(pairs) > _EDGES_DRAWN and newest:  # only those at the newest edge's ends
+            pairs = [pair for pair in pairs if {*pair} & {*pairs[-1]}]
+        elif len(pairs) > _EDGES_DRAWN:  # only the way from each task to the target
+            pairs = [(e.source, e.destination) for e in curriculum.edges if e.kind != "inter-group"]
+        lit = pairs[-1:] * bool(newest)
+        self.draw_edges(canvas, pairs, palette.curriculum_faint)
+        self.draw_heads(canvas, pairs, palette.curriculum)
+        self.draw_edges(canvas, lit, palette.trail, heavy=True)
+        self.draw_heads(canvas, lit, palette.trail)
         names: dict[Task, Span] = {}
         if newest:
             names = {task: (task.name, f"bold {palette.trail}") for task in pairs[-1]}
@@ -119,7 +125,8 @@ class CurriculumView(Diagram):
             names.setdefault(
                 task, (task.name, palette.text if stage.phase >= PRUNE else palette.muted)
             )
-        self.draw_tasks(canvas, marks, names, canvas.height - 1)
+        self.owners = {}
+        self.draw_tasks(canvas, marks, names)
         keys = [[("★", palette.target), (" target", palette.muted)]]
         keys += [[("1 2 …", palette.agent), (" group", palette.muted)]] * (stage.phase >= GROUP)
         keys += [[("→", palette.curriculum), (" gives advice to", palette.muted)]] * bool(pairs)
@@ -148,7 +155,7 @@ class CurriculumView(Diagram):
             self._arranged_for = wanted
             side, top = canvas.width // 12, canvas.height // 12
             room = canvas.width - 2 * side, canvas.height - 1 - 2 * top
-            self.settle(place(self._shape(tasks), side, top, *room))
+            self.settle(place(self._shape(tasks), side, top, *room), range(canvas.height - 1))
 
     def _shape(self, tasks: Sequence[Task]) -> Shape:
         """A band for each group, in the order of advice; or with no groups, for each depth."""
@@ -159,8 +166,7 @@ class CurriculumView(Diagram):
         if bands := list(filter(None, groups)):
             for y, band in enumerate(bands):
                 for x, task in enumerate(band):
-                    sway = (0.25 if x % 2 else -0.25) * (len(band) > 3)
-                    shape[task] = 0.9 * (x + 0.2) / len(band), (y + 0.5 + sway) / len(bands)
+                    shape[task] = 0.9 * (x + 0.2) / len(band), (y + 0.5) / len(bands)
             return shape
         layers = list(nx.topological_generations(sources))
         for x, layer in enumerate(layers):

@@ -1,134 +1,126 @@
 """The task graph, with the walker's place on it."""
 
-from collections.abc import Sequence
-from itertools import islice, pairwise
-from typing import NamedTuple
-
-import networkx as nx
+from itertools import pairwise
 
 from ...graph.task_graph import TaskGraph
 from ...tasks.task import Task
-from .canvas import Canvas, Span
-from .diagram import Diagram
-from .layout import Shape, place, shape_of
-from .shading import Shading
+from .canvas import Canvas, Span, Spot
+from .layout import Layout
+from .task_table import Frame, TaskTable
 
-MAX_TASKS = 36
-NEIGHBOURHOOD = 20
+Pair = tuple[Task, Task]
 
-_CELLS_AN_EDGE = 12
-"""With less room than this, only the curriculum's edges and those of one task are drawn."""
-_NAMES_SHARE = 0.16
-"""The most of the panel that names may cover."""
-
-
-class Marks(NamedTuple):
-    """What a run adds to a view of the tasks."""
-
-    trail: Sequence[Task] = ()
-    """The last tasks of the walk. It stands on the last."""
-    selected: Task | None = None
-    shading: Shading = Shading()
-
-    @property
-    def here(self) -> Task | None:
-        return self.trail[-1] if self.trail else None
+_LONG_EDGES = 4
+"""The most edges of one kind that may cross the layout."""
+_LONG_MOVES = 2
+_SMALL_CURRICULUM = 8
+"""A preview shows every edge of a curriculum that has no more than this."""
 
 
-class GraphView(Diagram):
-    def __init__(self, id: str | None = None) -> None:
-        super().__init__(id)
-        self._graph: TaskGraph | None = None
-        self._marks = Marks()
-        self._shape: Shape = {}
-        self._edges: list[tuple[Task, Task]] = []
-        self._advice: list[tuple[Task, Task]] = []
-        self._arranged_for = 0, 0
+class GraphView(TaskTable):
+    """Tasks as marks. Edges join neighbouring cells; longer ones show only while they matter."""
 
-    def show(self, graph: TaskGraph | None, marks: Marks | None = None) -> None:
-        if graph is not self._graph:
-            self._graph, self._shape = graph, {}
-        self._marks = marks or Marks()
-        self.redraw()
+    HEADING = "Task graph"
+    MAX_CELL = 16, 4
 
-    def draw(self, canvas: Canvas) -> None:
-        if (graph := self._graph) is None:
-            return
-        palette, marks = self.palette, self._marks
-        focus = marks.selected or marks.here or graph.target
-        self._lay_out(graph, focus, canvas)
-        near = [edge for edge in self._edges if focus in edge]
-        roomy = canvas.width * canvas.height >= _CELLS_AN_EDGE * len(self._edges)
-        self.draw_edges(canvas, self._edges if roomy else [], palette.faint)
-        self.draw_edges(canvas, near, palette.muted if marks.selected else palette.faint)
-        self.draw_edges(canvas, self._advice, palette.curriculum_faint)
-        self.draw_edges(canvas, pairwise(marks.trail), palette.trail)
-        self.draw_heads(canvas, self._advice, palette.curriculum)
+    _advice: list[Pair] = []
 
-        shapes = {task: marks.shading.mark(task.name, palette) for task in self.spots}
-        names: dict[Task, Span] = {}
-        for task, mark, name in self._highlights(graph):
-            if task in self.spots and task not in names:
-                shapes[task], names[task] = mark or shapes[task], name
-        room = _NAMES_SHARE * canvas.width * canvas.height
-        wanted = [*reversed(marks.trail), *(task for edge in near for task in edge)]
-        wanted += self.spots if sum(len(task.name) for task in self.spots) < room else []
-        for task in wanted:
-            if task in self.spots and task not in names and (room := room - len(task.name)) > 0:
-                tried = task.name in marks.shading.values
-                names[task] = task.name, palette.text if tried else palette.muted
-        self.draw_tasks(canvas, shapes, names, canvas.height - 1)
-        canvas.legend(canvas.height - 1, self._legend())
-        part = f" · {len(self.spots)} of {len(graph.tasks):,} tasks, around {focus.name}"
-        hint = " · 1 enlarges it" * bool(marks.trail and not roomy)
-        self.entitle("Task graph" + (part if len(self.spots) < len(graph.tasks) else hint))
+    def least_cell(self, layout: Layout) -> Spot:
+        return (2 if layout.bins else 3), 1
 
-    def _highlights(self, graph: TaskGraph) -> list[tuple[Task, Span | None, Span]]:
-        palette, marks = self.palette, self._marks
-        found: list[tuple[Task, Span | None, Span]] = []
-        if here := marks.here:
-            badge = " ◉ ", f"bold {palette.paper} on {palette.agent}"
-            found.append((here, badge, (here.name, f"bold {palette.agent}")))
-        star = "★", f"bold {palette.target}"
-        if chosen := marks.selected:
-            name = f"‹{chosen.name}›", f"bold {palette.paper} on {palette.text}"
-            found.append((chosen, star if chosen is graph.target else None, name))
-        return [*found, (graph.target, star, (graph.target.name, star[1]))]
-
-    def _legend(self) -> list[list[Span]]:
-        palette, marks = self.palette, self._marks
-        entries = [[("◉", palette.agent), (" agent", palette.muted)]] * bool(marks.trail)
-        entries += [marks.shading.legend(palette)] * bool(marks.trail)
-        entries += [[("→", palette.curriculum), (" curriculum", palette.muted)]] * bool(
+    def legend(self) -> list[list[Span]]:
+        palette, marks = self.palette, self.marks
+        entries = [[("━", palette.trail), (" last moves", palette.muted)]] * bool(marks.here)
+        return entries + [[("→", palette.curriculum), (" advice", palette.muted)]] * bool(
             self._advice
         )
-        entries += [[("⠒⠒", palette.trail), (" trail", palette.muted)]] * bool(marks.trail)
-        return [*entries, [("★", palette.target), (" target", palette.muted)]]
 
-    def _lay_out(self, graph: TaskGraph, focus: Task, canvas: Canvas) -> None:
-        """It changes only with the panel's size, or when the focus leaves the part shown."""
-        if focus not in self._shape:
-            part = _part_around(graph, focus)
-            self._shape, self._edges, self._arranged_for = shape_of(part), list(part.edges), (0, 0)
-            dag = graph.curriculum.dag if graph.has_curriculum else nx.DiGraph()
-            both_ways = [*self._edges, *((b, a) for a, b in self._edges)]
-            self._advice = [edge for edge in both_ways if dag.has_edge(*edge)]
-        if self._arranged_for != (canvas.width, canvas.height):
-            self._arranged_for = width, height = canvas.width, canvas.height
-            side, top = width // 12, height // 9
-            self.settle(place(self._shape, side, top, width - 2 * side, height - 1 - 2 * top))
+    def draw(self, canvas: Canvas) -> None:
+        self._advice = self._advice_edges(*self._shown) if self._shown else []
+        super().draw(canvas)
+
+    def draw_cells(self, canvas: Canvas, graph: TaskGraph, layout: Layout, frame: Frame) -> None:
+        marks, palette = self.marks, self.palette
+        tasks = {**marks.progress.latest, **layout.tasks} if layout.bins else layout.tasks
+        shapes: dict[Task, Span] = {}
+        spots: dict[Task, Spot] = {}
+        for cell, (x, y) in frame.corners().items():
+            middle = x + (frame.wide - 1) // 2, y + (frame.tall - 1) // 2
+            task, training = tasks.get(cell), self.training_mark(layout, cell)
+            shape = marks.progress.shading.mark(cell, palette)
+            if task and graph.is_target(task):
+                shape = "★", f"bold {palette.target}"
+            elif training and marks.mix:
+                shape = training, f"bold {palette.agent}"
+            if training and marks.here:
+                shape = " ◉ " if frame.wide > 3 else "◉", f"bold {palette.paper} on {palette.agent}"
+            if task:
+                shapes[task], spots[task] = shape, middle
+            elif layout.bins:
+                canvas.write(*middle, *(shape if training else ("·", palette.faint)))
+        self.settle(spots, range(frame.top, frame.top + frame.tall * len(frame.rows)))
+        if not layout.bins:
+            self._draw_edges(canvas, graph, layout)
+        self.draw_tasks(canvas, shapes, self._names(graph, layout, frame))
+
+    def _draw_edges(self, canvas: Canvas, graph: TaskGraph, layout: Layout) -> None:
+        marks, palette, edges = self.marks, self.palette, graph.graph
+
+        def nearest(task: Task, count: int) -> list[Pair]:
+            others = sorted(edges.adj[task], key=lambda other: edges[task][other]["weight"])
+            return [(task, other) for other in others[:count]]
+
+        beside = [
+            pair for task in self.spots for pair in _beside(layout, task) if edges.has_edge(*pair)
+        ]
+        joined = {task for pair in [*beside, *self._advice] for task in pair}
+        lone = [pair for task in graph.targets if task not in joined for pair in nearest(task, 1)]
+        self.draw_edges(canvas, beside + lone, palette.faint)
+        if marks.selected and marks.selected in self.spots:
+            self.draw_edges(canvas, nearest(marks.selected, _LONG_EDGES), palette.muted)
+        self.draw_edges(canvas, self._advice, palette.curriculum_faint)
+        if marks.here:
+            moves = list(pairwise(marks.trail))
+            short = [(a, b) for a, b in moves if (a, b) in beside or (b, a) in beside]
+            self.draw_edges(canvas, short + moves[-_LONG_MOVES:], palette.trail, heavy=True)
+        self.draw_heads(canvas, self._advice, palette.curriculum)
+
+    def _advice_edges(self, graph: TaskGraph, layout: Layout) -> list[Pair]:
+        """The advice being taken now; or the curriculum's edges at the selected task or target."""
+        marks = self.marks
+        if layout.bins:
+            return []
+        if marks.trail and not marks.selected:
+            return [(source, marks.trail[-1]) for source in marks.advisers[:_LONG_EDGES]]
+        dag, focus = graph.shown_curriculum.dag, marks.selected or graph.target
+        if not marks.selected and len(dag) <= _SMALL_CURRICULUM:
+            return list(dag.edges)
+        if focus not in dag:
+            return []
+        return [*list(dag.in_edges(focus))[:_LONG_EDGES], *list(dag.out_edges(focus))[:_LONG_EDGES]]
+
+    def _names(self, graph: TaskGraph, layout: Layout, frame: Frame) -> dict[Task, Span]:
+        """Those that stand out come first. The rest are named only if all of them can be."""
+        marks, palette = self.marks, self.palette
+        names: dict[Task, Span] = {}
+        if chosen := marks.selected:
+            names[chosen] = f"‹{chosen.name}›", f"bold {palette.paper} on {palette.text}"
+        if (here := marks.here) and not layout.bins:
+            names.setdefault(here, (here.name, f"bold {palette.agent}"))
+        for target in graph.targets if not layout.bins else ():
+            names.setdefault(target, (target.name, f"bold {palette.target}"))
+        longest = max((len(task.name) for task in self.spots), default=0)
+        if layout.named and frame.tall > 1 and longest < frame.wide * (2 if frame.tall > 2 else 1):
+            for task in self.spots:
+                tried = layout.spots[task] in marks.progress.shading.values
+                names.setdefault(task, (task.name, palette.text if tried else palette.muted))
+        return {task: name for task, name in names.items() if task in self.spots}
 
 
-def _part_around(graph: TaskGraph, focus: Task) -> nx.Graph:
-    whole = graph.graph
-    if len(whole) <= MAX_TASKS:
-        return whole
-
-    def nearest(task: Task) -> list[Task]:
-        return sorted(whole.adj[task], key=lambda other: whole[task][other]["weight"])
-
-    reached = islice(nx.generic_bfs_edges(whole, focus, nearest), NEIGHBOURHOOD - 1)
-    tasks = sorted([focus, *(task for _, task in reached)], key=graph.index.__getitem__)
-    part = nx.empty_graph(tasks)
-    part.add_edges_from((a, b) for a in tasks for b in tasks if whole.has_edge(a, b))
-    return part
+def _beside(layout: Layout, task: Task) -> list[Pair]:
+    """`task` with the one to its right and the one below. A chain's rows meet only at its turns."""
+    x, y = layout.spots[task]
+    is_chain = layout.named and not layout.captions
+    turns = x == (0 if y % 2 else len(layout.columns) - 1)
+    cells = [(x + 1, y)] + [(x, y + 1)] * (turns or not is_chain)
+    return [(task, layout.tasks[cell]) for cell in cells if cell in layout.tasks]

@@ -1,105 +1,190 @@
-"""Where the tasks of a graph stand on a canvas, and the way that each edge takes between them."""
+"""Where each task stands in a table of rows and columns. The graph and the heat map share it."""
 
 import math
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
 
-import networkx as nx
-import numpy as np
-from numpy.typing import NDArray
+from ...graph.task_graph import TaskGraph
+from ...tasks.space import Axis, Choices
+from ...tasks.task import Feature, Task
+from .canvas import Spot
 
-from ...graph.neighbours import Points, Scale
-from ...tasks.space import TaskSpace
-from ...tasks.task import Task
-from .canvas import Spot, polyline
+Place = Spot | str
+"""A task's column and row; or its name, if it was added to a layout that has no cell for it."""
 
-Shape = dict[Task, tuple[float, float]]
-"""Places within the unit square."""
+MAX_BINS = 12
 
-_BENDS = np.array([0, 5, -5, 9, -9, 14, -14, 20, -20])
-"""How far, in dots, an edge may swing out to miss the tasks that it does not join."""
-_CLEARANCE = 4.0
-_ALONG = np.linspace(0, 1, 41)[:, None]
-_SLANTS = np.array([[1, 0], [0, -1], [0.35, -0.3], [-0.25, -0.2]])
+_MIN_FILL = 1 / 3
 
 
-def shape_of(graph: nx.Graph) -> Shape:
-    """The same for the same graph: a winding chain, a lattice, or else a relaxed projection."""
-    tasks: list[Task] = list(graph)
-    ranks = np.array([_ranks(row) for row in Points.of(tasks, Scale(tasks, TaskSpace())).points]).T
-    points = ranks @ np.resize(_SLANTS, (ranks.shape[1], 2))
-    if len(tasks) > 2 and _is_chain(graph):
-        ends = [task for task in tasks if graph.degree(task) == 1]
-        order = list(nx.shortest_path(graph, ends[0], ends[1]))
-        width = round(math.sqrt(1.3 * len(tasks)))
-        rows, columns = np.divmod([order.index(task) for task in tasks], width)
-        points = np.column_stack([np.where(rows % 2, width - 1 - columns, columns), rows])
-    elif _is_lattice(ranks):
-        if ranks.shape[1] == 3:  # a box, seen from a corner
-            across, down, deep = (len(np.unique(feature)) for feature in ranks.T)
-            shift = np.array([1 / (across - 1), -1 / (down - 1)]) * (deep - 1) / deep
-            points = ranks[:, :2] * (1, -1) + ranks[:, 2:] * shift
-    else:
-        start = points + np.random.default_rng(0).normal(0, 0.03, points.shape)
-        relaxed = nx.kamada_kawai_layout(
-            graph, pos=dict(zip(tasks, start, strict=True)), weight=None
-        )
-        points = np.array([relaxed[task] for task in tasks])
-        points = np.column_stack([_scaled(axis) + _ranks(axis) for axis in points.T])
-    xs, ys = (_scaled(axis).tolist() for axis in points.T)
-    return dict(zip(tasks, zip(xs, ys, strict=True), strict=True))
+class Bins:
+    """An axis of an open space, cut into parts that each have a typical value."""
+
+    def __init__(self, feature: str, axis: Axis, targets: Iterable[Task]) -> None:
+        self.feature = feature
+        count = int(axis.size if isinstance(axis, Choices) else min(axis.size, MAX_BINS))
+        values = [axis.value_at((part + 0.5) / count) for part in range(count)]
+        values += [own for task in targets if (own := task.descriptor[feature]) not in axis]
+        self.values = sorted(set(values), key=_order)
+        amounts = [value for value in self.values if not isinstance(value, str)]
+        self._borders = [(low + high) / 2 for low, high in pairwise(amounts)]
+        self.labels = [
+            value
+            if isinstance(value, str)
+            else f"{value:.4g}"
+            if float(value).is_integer()
+            else f"{value:.2g}"
+            for value in self.values
+        ]
+
+    def part_of(self, task: Task) -> int:
+        """The part whose value is nearest to the task's."""
+        value = task.descriptor[self.feature]
+        if isinstance(value, str):
+            return self.values.index(value) if value in self.values else 0
+        return bisect(self._borders, value)
 
 
-def place(shape: Shape, left: int, top: int, width: int, height: int) -> dict[Task, Spot]:
-    """A cell for each task, with a gap between any two if there is room."""
-    cells = np.indices((max(1, width), max(1, height))).reshape(2, -1).T
-    crowding = np.zeros(len(cells))
+@dataclass
+class Layout:
+    """A table of tasks, with a label for each column and row. Row 0 is at the top."""
+
+    columns: list[str]
+    rows: list[str]
+    captions: list[str]
+    """What the directions mean."""
+    spots: dict[Task, Spot] = field(default_factory=dict)
+    named: bool = False
+    """Whether the labels fail to tell the tasks apart, so that each needs its name."""
+    bins: list[Bins] = field(default_factory=list)
+    """The axes of an open space. The first runs across, and the second up."""
+
+    @cached_property
+    def tasks(self) -> dict[Place, Task]:
+        return {spot: task for task, spot in self.spots.items()}
+
+    def place_of(self, task: Task) -> Place:
+        if not self.bins:
+            return self.spots.get(task, task.name)
+        up = self.bins[1].part_of(task) if len(self.bins) > 1 else 0
+        return self.bins[0].part_of(task), len(self.rows) - 1 - up
+
+
+def layout_of(graph: TaskGraph) -> Layout:
+    """The first that suits: an open space in parts, a grid of features, a chain, or lanes."""
+    axes = {
+        f: a for f, a in graph.space.axes.items() if f in graph.target.descriptor and a.size > 1
+    }
+    if graph.space.is_open and axes:
+        return _binned([Bins(f, axis, graph.targets) for f, axis in axes.items()], graph.targets)
+    by_size = sorted(graph.pool, key=lambda task: task.states)
+    if grid := _grid(graph, list(axes) or _varying(graph.pool)):
+        return grid
+    return _chain([*by_size, *graph.targets]) if _grows(by_size) else _lanes(by_size, graph.targets)
+
+
+def window(around: int, total: int, room: int) -> range:
+    """As many of `total` lines as there is room for, with line `around` near the middle."""
+    room = max(1, room)
+    first = max(0, min(around - room // 2, total - room))
+    return range(first, min(total, first + room))
+
+
+def _binned(bins: list[Bins], targets: Sequence[Task]) -> Layout:
+    bins.sort(key=lambda axis: -len(axis.values))
+    captions = [f"{arrow} {axis.feature}" for arrow, axis in zip("→↑", bins, strict=False)]
+    layout = Layout(bins[0].labels, bins[1].labels[::-1] if bins[1:] else [""], captions, bins=bins)
+    layout.spots = {t: spot for t in targets if isinstance(spot := layout.place_of(t), tuple)}
+    return layout
+
+
+def _grid(graph: TaskGraph, features: list[str]) -> Layout | None:
+    """Features across and up, in turn; or None if that would leave mostly holes."""
+    if len(features) < 2:
+        return None
+    features.sort(key=lambda f: -len({task.descriptor[f] for task in graph.pool}))
+    across, up = features[::2], features[1::2]
+    if len(features) == 3:  # a panel is wider than it is tall
+        across, up = features[1:], features[:1]
+    (xs, columns), (ys, rows) = _axis(graph.tasks, across), _axis(graph.tasks, up)
+    captions = [f"→ {', '.join(across)}", f"↑ {', '.join(up)}"]
+    layout, taken = Layout(columns, rows[::-1], captions), set()
+    for task, x, y in zip(graph.tasks, xs, ys, strict=True):
+        if (x, y) in taken:
+            if not graph.is_target(task):
+                return None
+            x = len(columns)
+            columns.append("")
+        taken.add((x, y))
+        layout.spots[task] = x, len(rows) - 1 - y
+    full = len(taken) > max(_MIN_FILL * len(columns) * len(rows), len(columns) + 1)
+    return layout if full else None
+
+
+def _chain(tasks: Sequence[Task]) -> Layout:
+    """One line that winds from the top left, for tasks that each hold the one before."""
+    width = len(tasks) if len(tasks) <= 4 else round(math.sqrt(1.6 * len(tasks)))
     spots = {}
-    for task, (x, y) in shape.items():
-        gaps = (cells - (x * (width - 1), y * (height - 1))) * (1, 2)
-        cell = cells[(np.hypot(*gaps.T) + crowding).argmin()]
-        apart = np.abs(cells - cell)
-        crowding += 1e3 * ((apart[:, 0] <= 2) & (apart[:, 1] == 0)) + 1e6 * ~apart.any(axis=1)
-        crowding += 3 * ((apart[:, 0] <= 2) & (apart[:, 1] == 1))
-        spots[task] = left + int(cell[0]), top + int(cell[1])
-    return spots
+    for number, task in enumerate(tasks):
+        row, column = divmod(number, width)
+        spots[task] = width - 1 - column if row % 2 else column, row
+    return Layout([""] * width, [""] * math.ceil(len(tasks) / width), [], spots, named=True)
 
 
-def route(start: Spot, end: Spot, obstacles: Sequence[Spot], size: Spot) -> list[Spot]:
-    """Dots from cell to cell, bent so that the edge does not seem to touch another task."""
-    a, b = _middle(np.array([start, end]))
-    across = np.array([a[1] - b[1], b[0] - a[0]]) / (np.hypot(*(b - a)) or 1)
-    swing = _BENDS[:, None, None] * 4 * _ALONG * (1 - _ALONG) * across
-    curves = a + _ALONG * (b - a) + swing
-    cost = 0.06 * np.abs(_BENDS) + ((curves < 0) | (curves >= np.multiply(size, (2, 4)))).sum(
-        (1, 2)
+def _lanes(by_size: Sequence[Task], targets: Sequence[Task]) -> Layout:
+    """A row for each set of things that tasks have, small tasks first. Targets are on the right."""
+    tasks = [*by_size, *targets]
+    optional = [f for f in _varying(tasks) if not all(task.descriptor[f] for task in tasks)]
+    lanes: dict[tuple[str, ...], list[Task]] = {}
+    for task in tasks:
+        lanes.setdefault(tuple(f for f in optional if task.descriptor[f]), []).append(task)
+    if len(lanes) == 1:
+        return _chain(tasks)
+    order = sorted(lanes, key=lambda things: (len(things), things))
+    sources = max(sum(task not in targets for task in lane) for lane in lanes.values())
+    spots = {
+        task: (sources + targets.index(task) if task in targets else x, y)
+        for y, things in enumerate(order)
+        for x, task in enumerate(lanes[things])
+    }
+    rows = [", ".join(order[0]) or "plain"]
+    for above, things in pairwise(order):
+        more = [thing for thing in things if thing not in above]
+        rows.append("+ " + ", ".join(more) if {*above} < {*things} else ", ".join(things))
+    captions = ["→ larger"] * bool(targets[0].factors) + ["↓ more kinds of things"]
+    return Layout([""] * (sources + len(targets)), rows, captions, spots, named=True)
+
+
+def _varying(tasks: Sequence[Task]) -> list[str]:
+    features = tasks[0].descriptor if tasks else ()
+    return [f for f in features if len({task.descriptor[f] for task in tasks}) > 1]
+
+
+def _grows(tasks: Sequence[Task]) -> bool:
+    """Whether no feature ever falls from one task to the next."""
+    return all(
+        _order(before.descriptor[feature]) <= _order(value)
+        for before, after in pairwise(tasks)
+        for feature, value in after.descriptor.items()
     )
-    if others := [spot for spot in obstacles if spot not in (start, end)]:
-        gaps = np.linalg.norm(curves[:, :, None] - _middle(np.array(others)), axis=3).min(axis=1)
-        cost = cost + np.maximum(0, _CLEARANCE - gaps).sum(axis=1)
-    corners = curves[cost.argmin()][:: 4 if cost.argmin() else len(_ALONG) - 1]
-    dots = polyline((x, y) for x, y in np.floor(corners).astype(int).tolist())
-    return list(dict.fromkeys(dots))
 
 
-def _is_lattice(ranks: NDArray[np.float64]) -> bool:
-    """Whether two or three features vary, and the tasks fill most of their grid, one to a place."""
-    places = math.prod(len(np.unique(feature)) for feature in ranks.T)
-    distinct = len(np.unique(ranks, axis=0)) == len(ranks)
-    return ranks.shape[1] in (2, 3) and distinct and len(ranks) > 0.6 * places
+def _axis(tasks: Sequence[Task], features: Sequence[str]) -> tuple[list[int], list[str]]:
+    """Each task's place along an axis, and each place's label. Names keep the pool's order."""
+    first_seen: dict[Feature, int] = {}
+    keys = [tuple(task.descriptor[feature] for feature in features) for task in tasks]
+
+    def rank(value: Feature) -> float:
+        return first_seen.setdefault(value, len(first_seen)) if isinstance(value, str) else value
+
+    order = sorted(dict.fromkeys(keys), key=lambda key: list(map(rank, key)))
+    place = {key: i for i, key in enumerate(order)}
+    labels = [",".join(f if isinstance(f, str) else f"{f:g}" for f in key) for key in order]
+    return [place[key] for key in keys], labels
 
 
-def _is_chain(graph: nx.Graph) -> bool:
-    return nx.is_tree(graph) and max(degree for _, degree in graph.degree) <= 2
-
-
-def _middle(cells: NDArray[np.int64]) -> NDArray[np.float64]:
-    return cells * (2, 4) + (0.9, 1.9)
-
-
-def _ranks(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    return _scaled(np.unique(values.round(6), return_inverse=True)[1].astype(float))
-
-
-def _scaled(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    span = np.ptp(values)
-    return (values - values.min()) / span if span else np.full(len(values), 0.5)
+def _order(value: Feature) -> tuple[bool, Feature]:
+    return isinstance(value, str), value

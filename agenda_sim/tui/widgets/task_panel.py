@@ -1,35 +1,54 @@
 """The tasks of a run, as a graph or as a heat map."""
 
+import time
+
 from textual.app import ComposeResult
 from textual.containers import Container
 
 from ...graph.task_graph import TaskGraph
 from ...tasks.task import Task
 from ..playing.run_view import RunView
-from .graph_view import GraphView, Marks
+from .graph_view import GraphView
 from .heat_map import HeatMap
-from .shading import Shading
+from .layout import layout_of
+from .marks import Progress, marks_of, progress_of
+from .shading import MEASURES, RETURN, WINS
+
+_FEW_TASKS = 500
+_TASKS_A_SECOND = 10_000
+"""While a run moves, its colours are worked out less often the more tasks it has trained on."""
 
 
 class TaskPanel(Container):
-    """A panel that shows where a run trains, and how it does on each task."""
+    """A panel that shows where a run trains, and how it does on each task.
 
-    def __init__(self, graph: TaskGraph, id: str | None = None) -> None:
+    It opens on wins if `by_wins` is set. An open space opens on wins, and as a heat map.
+    """
+
+    def __init__(self, graph: TaskGraph, id: str | None = None, by_wins: bool = False) -> None:
         super().__init__(id=id)
-        self._graph, self._by_steps = graph, False
-        self._graph_view, self._heat_map = GraphView(), HeatMap(graph)
+        self._graph, self._table = graph, layout_of(graph)
+        self._measure = WINS if by_wins or self._table.bins else RETURN
+        self._views = GraphView(), HeatMap()
+        self._progress, self._fresh_until = Progress(), 0.0
+        self._seen: tuple[RunView, int] | None = None
+        self.set_class(bool(self._table.bins), "-heat-map")
 
     def compose(self) -> ComposeResult:
-        yield self._graph_view
-        yield self._heat_map
+        yield from self._views
 
     def show(self, run_view: RunView, now: int, selected: Task | None = None) -> None:
         """Draw the run as it is at step `now`."""
-        named = self._graph.named
-        trail = [named[name] for name in list(run_view.trail) if name in named]
-        marks = Marks(trail, selected and named.get(selected.name), self._shading(run_view, now))
-        self._graph_view.show(self._graph, marks)
-        self._heat_map.show(marks)
+        moving = (
+            self._seen and self._seen[0] is run_view and self._seen[1] < now and not run_view.ended
+        )
+        if not moving or len(run_view.tasks) < _FEW_TASKS or time.monotonic() > self._fresh_until:
+            self._progress = progress_of(run_view, self._table, self._measure, now)
+            self._fresh_until = time.monotonic() + len(run_view.tasks) / _TASKS_A_SECOND
+        self._seen = run_view, now
+        marks = marks_of(run_view, self._table, self._progress, selected)
+        for view in self._views:
+            view.show(self._graph, self._table, marks)
 
     def toggle_heat_map(self) -> None:
         """Change from the graph to the heat map, or back."""
@@ -37,12 +56,7 @@ class TaskPanel(Container):
 
     def next_colouring(self) -> None:
         """Colour the tasks by the next measure."""
-        self._by_steps ^= True
-
-    def _shading(self, run_view: RunView, now: int) -> Shading:
-        tasks = run_view.tasks.copy()
-        if self._by_steps:
-            names = [*tasks, *list(run_view.trail)[-1:]]
-            spent = {name: run_view.steps_on(name, now) for name in names}
-            return Shading("steps", {name: steps for name, steps in spent.items() if steps})
-        return Shading("return", {n: t.latest for n, t in tasks.items() if t.latest is not None})
+        self._measure, self._seen = (
+            MEASURES[(MEASURES.index(self._measure) + 1) % len(MEASURES)],
+            None,
+        )
