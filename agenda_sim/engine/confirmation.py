@@ -52,10 +52,12 @@ class Sample(NamedTuple):
             if self.episodes * _divergence(self.mean.success_rate, too_low) < evidence:
                 return False
         if threshold.mean_return is not None:  # a bound like Bernstein's
-            scale = max(return_range, 2 * self.deviation) or abs(threshold.mean_return) or 1.0
+            if self.episodes * TOLERANCE < evidence:
+                return False  # a rare kind of episode, with any return, may not have come up yet
+            scale = max(return_range, 2 * self.deviation)
             share = evidence / self.episodes
             least = self.mean.mean_return - self.deviation * math.sqrt(2 * share) - scale * share
-            return least >= threshold.mean_return - TOLERANCE * scale
+            return threshold.met_by(self.mean._replace(mean_return=least + TOLERANCE * scale))
         return True
 
 

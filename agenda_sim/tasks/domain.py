@@ -54,6 +54,8 @@ class Domain(ABC):
     """Tables that a scenario's own are laid over."""
     derived_settings: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """Tables that suit the sources from `simplify`, for a policy that asks for those."""
+    format_1_game: ClassVar[Mapping[str, Any]] = {}
+    """Keys of `[game]` that make it play as it did when recordings were in format 1."""
     self_contained: ClassVar[bool] = False
     """Whether no setting or feature can name a file or code, so that any recording may use it."""
     draws_fresh: ClassVar[bool] = False

@@ -50,6 +50,8 @@ class Task:
     """Whether its fresh layouts are those of evaluation, which training never sees."""
     starts: Starts | None = field(default=None, repr=False)
     """If given, it is the task `starts.base`, begun from states that the agent has reached."""
+    pinned: bool = field(default=False, repr=False)
+    """Whether `map` is only the layout of its features, as a recording kept it."""
 
     @property
     def states(self) -> float:
@@ -61,7 +63,9 @@ class Task:
         """What two tasks share if they differ only in name."""
         if self.starts:
             return self.starts
-        return self.map or (*self.descriptor.values(), FRESH if self.fresh else self.layout_seed)
+        if self.map and not self.pinned:
+            return self.map
+        return (*self.descriptor.values(), FRESH if self.fresh else self.layout_seed)
 
     @cached_property
     def for_evaluation(self) -> "Task":

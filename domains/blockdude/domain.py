@@ -71,6 +71,7 @@ class BlockDudeDomain(FamilyDomain):
         "learner": {"transfer": "optimistic"},
         "sources": {"stop": "mastered", "streak_episodes": 3, "cap_steps": 10_000_000},
     }
+    format_1_game: ClassVar = {"cap_steps": 200}
     level_kit = KIT
 
     def describe(self, features: Any) -> Descriptor:

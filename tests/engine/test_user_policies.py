@@ -1,6 +1,8 @@
 import json
 import random
 import textwrap
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -128,3 +130,17 @@ def test_an_option_whose_worth_is_not_known_yet_is_left_out_of_an_explanation():
         agenda.explain("so far", {"short": agenda.train(steps=1).mean_return, "other": 2})
 
     assert only(Explained, watch(grids(), weighs)[1])[0].values == {"other": 2}
+
+
+def test_a_policy_that_waits_while_another_thread_computes_is_left_alone():
+    def patient(agenda):
+        with ThreadPoolExecutor() as other:
+            other.submit(spin, 0.4).result()
+        agenda.train(steps=5)
+
+    def spin(seconds):
+        while time.thread_time() < seconds:
+            pass
+
+    result = sim.run("gridworld-agenda", patient, overrides={"agenda.think_seconds": 0.1})
+    assert result.total_steps == 5

@@ -23,11 +23,13 @@ class Advisers:
 
     def keep(self, task: Task, knowledge: Knowledge) -> None:
         """Replace the copy for `task`. If there is no room for the new one, it has none."""
-        if (old := self.copies.pop(task, None)) is not None:
+        if (old := self.copies.get(task)) is not None:
             self._room += old.bytes
         if knowledge.bytes <= self._room:
             self.copies[task] = knowledge.copy()
             self._room -= knowledge.bytes
+        else:
+            self.copies.pop(task, None)
 
     def advice(self, sources: Sequence[Task]) -> Knowledge:
         """Eq. 3 and 4: the sum, or the mean, of the sources' values wherever each is defined.

@@ -51,6 +51,7 @@ class _Task(msgspec.Struct):
     layout_seed: Annotated[int, msgspec.Meta(ge=0)]
     derived: bool
     fresh: bool = False
+    held_out: bool = False
 
     def to_task(self) -> Task:
         return Task(**msgspec.structs.asdict(self))
@@ -102,7 +103,10 @@ class Header(_Format):
         if _digest(self.tasks) != self.tasks_digest:
             raise ValueError("its tasks have changed since the run")
         tasks = [task.to_task() for task in msgspec.convert(self.tasks, list[_Task])]
-        tasks = [dataclasses.replace(t, map=layouts.get(t.name, t.map)) for t in tasks]
+        tasks = [
+            dataclasses.replace(t, map=layouts[t.name], pinned=True) if t.name in layouts else t
+            for t in tasks
+        ]
         roles = msgspec.convert(self.roles or {}, _Roles)
         pool, targets = tasks[: -roles.targets], tasks[::-1][: roles.targets]
         first = {targets[0].name: self.threshold} if self.threshold else {}

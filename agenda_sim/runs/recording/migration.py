@@ -5,6 +5,7 @@ from typing import Any
 
 from ...learning.learner import Arrays
 from ...scenario.tables import overlay
+from ...tasks.catalog import domain_names, find_domain
 
 CHANGED_POLICIES = {"auto", "learnability", "learning-progress", "plr", "tscl", "uniform"}
 """The built-in policies that chose differently when format 1 was written."""
@@ -13,12 +14,14 @@ _RULES_OF_ITS_TIME = {
     "evaluation": {"during": "target", "confirm": False},
     "learner": {"advice": "always", "greedy": True},
 }
-_EPISODE_ARRAYS = {"episode", "state", "chance", "live_traces", "trace_strength"}
+_EPISODE_ARRAYS = {"episode", "epsilons", "state", "chance", "live_traces", "trace_strength"}
 
 
 def migrated_scenario(table: Mapping[str, Any]) -> dict[str, Any]:
     """A format 1 scenario, with the settings that make it run as it did."""
-    return overlay(table, _RULES_OF_ITS_TIME)
+    name = str(table.get("domain")).casefold()
+    game = find_domain(name).format_1_game if name in domain_names() else {}
+    return overlay(table, {**_RULES_OF_ITS_TIME, "game": game})
 
 
 def migrated_knowledge(arrays: Arrays) -> Arrays:

@@ -1,7 +1,11 @@
 import json
 import shutil
+from contextlib import suppress
 
+import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from small_runs import GRIDS, grids, only, stop_at, user, watch
 
 from agenda_sim.engine.events import Bout
@@ -153,3 +157,53 @@ def test_every_game_and_value_function_resumes_in_mid_episode(folder, name, poli
     scenario = load_scenario(name, {"agenda.budget_steps": 900})
     interrupt(folder, 650, scenario, policy)
     assert resume(folder).digest == run(scenario, policy).digest == verified(folder)
+
+
+def inventor(agenda):
+    while True:
+        made = [agenda.add_task(width=int(agenda.rng.integers(3, 30))) for _ in range(2)]
+        agenda.train(mix=dict.fromkeys([*made, agenda.add_task(map="S.T")], 1.0), steps=450)
+
+
+@pytest.mark.parametrize("step", [1, 1_234, 3_000])
+def test_a_run_with_added_tasks_mixes_targets_and_tests_resumes(folder, step):
+    table = {key: value for key, value in GRIDS.items() if key != "target"} | {
+        "targets": [{"name": "a", **GRIDS["target"]}, {"name": "b", "width": 6}],
+        "pool": {"width": {"min": 4, "max": 9}},
+        "tests": [{"name": "tall", "height": 8, "layout_seed": {"min": 5, "max": 7}}],
+    }
+    scenario = load_scenario(table, {"agenda.budget_steps": 3_000})
+    interrupt(folder, step, scenario, inventor)
+    whole = run(scenario, inventor)
+    assert resume(folder, inventor).full_digest == whole.full_digest
+    assert verified(folder) == whole.digest
+    loaded = load(folder)
+    assert (loaded.tested, loaded.tasks, loaded.scenario.space) == (
+        whole.tested,
+        whole.tasks,
+        scenario.space,
+    )
+
+
+@settings(max_examples=40, suppress_health_check=list(HealthCheck))
+@given(data=st.data(), forged=st.booleans())
+def test_any_change_to_a_checkpoint_gives_an_error_or_a_sound_run(tmp_path_factory, data, forged):
+    folder = tmp_path_factory.mktemp("edited")
+    scenario = grids(budget_steps=900).overridden({"learner.lambda": 0.5})
+    interrupt(folder, 650, scenario)
+    checkpoint, path = Recording(folder).checkpoint, folder / "checkpoint.npz"
+    arrays = {**checkpoint.knowledge, "tally": checkpoint.tally}
+    name = data.draw(st.sampled_from([name for name in arrays if arrays[name].size]))
+    octets = arrays[name].reshape(-1).view(np.uint8)
+    octets[data.draw(st.integers(0, len(octets) - 1))] ^= data.draw(st.integers(1, 255))
+    with np.load(path) as stored:
+        edited = {**stored, name if name == "tally" else f"learner/{name}": arrays[name]}
+    with path.open("wb") as file:
+        checkpoint.write(file) if forged else np.savez(file, **edited)
+
+    if forged:  # with a checksum that fits, only sense can be checked
+        with suppress(AgendaSimError):
+            assert resume(folder).total_steps == 900
+    else:
+        with pytest.raises(AgendaSimError, match="arrays have changed"):
+            resume(folder)
