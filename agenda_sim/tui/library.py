@@ -16,7 +16,7 @@ from ..scenario.origin import Origin
 from ..scenario.scenario import Scenario
 from ..scenario.schema import ScenarioFile
 from ..scenario.toml_text import parse_toml, printable, read_text
-from .text.wording import counted, short
+from .text.wording import counted
 
 OWN, RECORDINGS, BUILT_IN = "Your scenarios", "Your recordings", "Built in"
 
@@ -84,7 +84,7 @@ def preview_of(entry: Entry) -> Preview:
         return Preview(file.description, [file.domain], None)
     agenda = scenario.file.agenda
     facts = [_size(scenario), f"policy {agenda.policy}", scenario.file.learner.algorithm]
-    return Preview(file.description, [*facts, f"{short(agenda.budget_steps)} steps"], scenario)
+    return Preview(file.description, facts, scenario)
 
 
 def _recording_preview(folder: Path) -> Preview:

@@ -47,7 +47,7 @@ class PickerScreen(Launcher):
     AUTO_FOCUS = ""
     DEFAULT_CSS = """
     PickerScreen #list { width: 24; }
-    PickerScreen.-wide #list { width: 30; }
+    PickerScreen.-wide #list { width: 28; }
     PickerScreen Input { display: none; height: 3; padding: 0 1; border: round $primary; }
     PickerScreen.-filtering Input { display: block; }
     PickerScreen #about {

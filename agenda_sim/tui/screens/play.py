@@ -13,7 +13,7 @@ from ...learning.learner import Snapshot
 from ...scenario.scenario import Scenario
 from ...tasks.game import Game
 from ...tasks.picture import Action
-from ...tasks.rules import GOING, LOST, TRUNCATED, WON
+from ...tasks.rules import GOING, LOST, TRUNCATED, WON, WON_TRUNCATED
 from ...tasks.streams import new_stream
 from ...tasks.task import Task
 from ..text.wording import counted, short
@@ -22,11 +22,13 @@ from ..widgets.inspector import Facts
 from ..widgets.status import Status
 from .page import CLOSING_KEYS, Page, key
 
-_OUTCOMES = {WON: "You won", LOST: "You lost", TRUNCATED: "Out of time"}
+_OUTCOMES = {WON: "You won", WON_TRUNCATED: "You won", LOST: "You lost", TRUNCATED: "Out of time"}
 _SPARE_KEYS = "1234567890"
 
 
 class PlayScreen(Page):
+    """A task that the user plays, one step for each key."""
+
     ABOUT = "Play by the rules that the agent learns by. The game waits for each of your moves."
     BINDINGS = [
         key("r", "again", "Start a new episode", "Again"),
@@ -61,6 +63,9 @@ class PlayScreen(Page):
             if self._outcome == GOING:
                 with self._showing_faults():
                     self._take(self._game, self._keys[pressed.key])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "turn" or len(self._scenario.tasks) > 1
 
     def action_again(self) -> None:
         self._steps, self._earned, self._reward, self._outcome = 0, 0.0, 0.0, GOING
@@ -103,8 +108,9 @@ class PlayScreen(Page):
             words = [("Your move", f"bold {palette.agent}"), (f"  ·  {score}{last}", palette.text)]
         else:
             said = f"{_OUTCOMES[self._outcome]} after {counted(self._steps, 'step')}, with {score}."
-            colour = palette.good if self._outcome == WON else palette.bad
-            words = [(said, f"bold {colour}"), ("  Press r to play again.", palette.muted)]
+            back = ", esc goes back" * (len(self.app.screen_stack) > 2)
+            colour = palette.good if self._outcome in (WON, WON_TRUNCATED) else palette.bad
+            words = [(said, f"bold {colour}"), (f"  r plays again{back}.", palette.muted)]
         clock = [(f"step {self._steps:,} of {short(game.step_cap)}", palette.muted)]
         status.show(f"{self._scenario.name} · you", words, clock)
         self.query_one(Board).show(Snapshot(game.picture(self._state)))

@@ -27,7 +27,7 @@ def _newest(curriculum: Curriculum, stage: GeneratorStep) -> Edge | None:
 
 
 class Candidates(Drawing):
-    """A bar a task, on a log scale. The list scrolls to the task that is taking advice."""
+    """A bar a task, on a log scale. The list scrolls to the task that the stage is about."""
 
     def __init__(self, graph: TaskGraph) -> None:
         super().__init__()
@@ -45,11 +45,8 @@ class Candidates(Drawing):
         self.entitle("Potential for the target")
 
     def show(self, stage: GeneratorStep) -> None:
-        self._stage, edge, rows = stage, _newest(self._curriculum, stage), self._listed(stage)
-        if edge:
-            self._first = rows.index(edge.source) - self.size.height // 2
-        else:
-            self._first = len(rows) if stage.phase == PRUNE else 0
+        self._stage, rows, subject = stage, self._listed(stage), stage.levels[0][1]
+        self._first = rows.index(subject) - self.size.height // 2 if subject in rows else 0
         self.redraw()
 
     def turn(self, rows: int) -> None:

@@ -21,7 +21,7 @@ class GraphView(TaskTable):
     """Tasks as marks. Edges join neighbouring cells; longer ones show only while they matter."""
 
     HEADING = "Task graph"
-    MAX_CELL = 16, 4
+    MAX_CELL = 16, 6
 
     _advice: list[Pair] = []
 
@@ -110,7 +110,7 @@ class GraphView(TaskTable):
         for target in graph.targets if not layout.bins else ():
             names.setdefault(target, (target.name, f"bold {palette.target}"))
         longest = max((len(task.name) for task in self.spots), default=0)
-        if layout.named and frame.tall > 1 and longest < frame.wide * (2 if frame.tall > 2 else 1):
+        if layout.named and frame.tall > 1 and longest < frame.wide:
             for task in self.spots:
                 tried = layout.spots[task] in marks.progress.shading.values
                 names.setdefault(task, (task.name, palette.text if tried else palette.muted))

@@ -105,7 +105,7 @@ class TaskTable(Diagram):
         captioned = bool(layout.captions) and spare > labelled
         room -= labelled + captioned
         rows = window(y, len(layout.rows), room // least_tall)
-        margin = min(canvas.width // 4, max(len(layout.rows[row]) for row in rows) + 1)
+        margin = min(canvas.width // 3, max(len(layout.rows[row]) for row in rows) + 1)
         margin *= margin > 1 and (not layout.named or canvas.width >= _WIDTH_FOR_LANE_LABELS)
         columns = window(x, len(layout.columns), (canvas.width - margin) // least_wide)
         wide = min(self.MAX_CELL[0], (canvas.width - margin) // len(columns))
