@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import compiled
 from ...jit.pointers import with_fixed_types
+from ...jit.products import prefetch
 from ...tasks.streams import Stream, below
 from ..settings import LearnerSettings
 from ..tally import Tally
@@ -27,8 +28,13 @@ class Method(NamedTuple):
     learning_rate: float
 
 
-SAMPLE = np.dtype([("row", "i8"), ("target", "f8"), ("discount", "f8")])
-"""Scratch space for one remembered step of an update."""
+class Samples(NamedTuple):
+    """Scratch space for the remembered steps of an update."""
+
+    rows: NDArray[np.int64]
+    rows_ahead: NDArray[np.int64]
+    rewards: NDArray[np.float64]
+    discounts: NDArray[np.float64]
 
 
 class DQN:
@@ -43,7 +49,7 @@ class DQN:
         self._method = Method(
             own.batch_steps, own.update_every_steps, own.return_steps, own.learning_rate
         )
-        self._samples = np.zeros(CHUNK, SAMPLE)
+        self._samples = Samples(*np.zeros((2, CHUNK), np.int64), *np.zeros((2, CHUNK)))
         self.environments = own.environments or 4
         self.period = own.target_every_steps
         self.memory_rows = max(own.memory_steps, 4 * self.environments)
@@ -70,7 +76,7 @@ def play_and_learn(
     last_step: int,
     last_action: int,
     method: Method,
-    samples: NDArray[Any],
+    samples: Samples,
 ) -> None:
     """Like `play`, with an update after every few actions once any reward has been seen."""
     progress, tally = batch.progress[0], tallies[0]
@@ -89,7 +95,7 @@ def update(
     method: Method,
     actions: int,
     unit: float,
-    samples: NDArray[Any],
+    samples: Samples,
     rng: Stream,
 ) -> None:
     """One gradient step on the squared error of a batch of remembered steps."""
@@ -97,44 +103,49 @@ def update(
     prepare_backward(network)
     for first in range(0, method.batch_steps, CHUNK):
         count = min(CHUNK, method.batch_steps - first)
-        for place in range(count):
-            ahead = _draw(memory, method, samples[place], rng)
-            recall(memory, ahead, network.inputs, place)
+        _draw(memory, method, samples, count, rng)
+        recall(memory, samples.rows_ahead[:count], network.inputs)
         run(network.target_forward, count)
         for place in range(count):
-            sample, best = samples[place], outputs[place, 0]
-            for action in range(1, actions):
+            best = outputs[place, 0]
+            for action in range(actions):
                 best = outputs[place, action] if outputs[place, action] > best else best
-            sample.target = sample.target / unit + sample.discount * best
-            recall(memory, sample.row, network.inputs, place)
+                errors[place, action] = 0
+            target = samples.rewards[place] / unit + samples.discounts[place] * best
+            errors[place, steps[samples.rows[place]].action] = target
+        recall(memory, samples.rows[:count], network.inputs)
         run(network.forward, count)
         for place in range(count):
-            for action in range(actions):
-                errors[place, action] = 0
-            sample = samples[place]
-            action = steps[sample.row].action
-            errors[place, action] = (
-                2 * (outputs[place, action] - sample.target) / method.batch_steps
-            )
+            action = steps[samples.rows[place]].action
+            miss = outputs[place, action] - errors[place, action]
+            errors[place, action] = miss * (2 / method.batch_steps)
         run(network.backward, count)
     adam(network, method.learning_rate, MAX_GRADIENT_NORM)
 
 
 @compiled
-def _draw(memory: Memory, method: Method, sample: Any, rng: Stream) -> int:
-    """Fill in `sample` with a random step and the rewards after it. Return the row they lead to."""
+def _draw(memory: Memory, method: Method, samples: Samples, count: int, rng: Stream) -> None:
+    """Choose random steps, and follow each for a few rewards.
+
+    All advance together, so that the processor waits for many far-flung rows at once.
+    """
     steps, filled = memory.steps, min(memory.written[0], len(memory.steps))
-    row = below(rng, filled)
-    while steps[row].action == NO_ACTION:
-        row = below(rng, filled)
-    sample.row, sample.target, sample.discount = row, 0.0, 1.0
+    for place in range(count):
+        samples.rows[place] = below(rng, filled)
+        prefetch(steps, samples.rows[place])
+        prefetch(memory.observations, samples.rows[place])
+    for place in range(count):
+        row = samples.rows[place]
+        while steps[row].action == NO_ACTION:
+            row = below(rng, filled)
+        samples.rows[place] = samples.rows_ahead[place] = row
+        samples.rewards[place], samples.discounts[place] = 0.0, 1.0
     for _ in range(method.return_steps):
-        step = steps[row]
-        if step.action == NO_ACTION:
-            break
-        sample.target += sample.discount * step.reward
-        sample.discount *= step.discount
-        if not step.discount:
-            break
-        row = np.int64(step.next)
-    return row
+        for place in range(count):
+            step = steps[samples.rows_ahead[place]]
+            if step.action != NO_ACTION:
+                samples.rewards[place] += samples.discounts[place] * step.reward
+                samples.discounts[place] *= step.discount
+                samples.rows_ahead[place] = step.next
+                prefetch(steps, step.next)
+                prefetch(memory.observations, step.next)

@@ -60,6 +60,7 @@ class Environments:
             np.zeros(count, FIGURES),
             np.ones((count + 1, 1), np.uint64),
             np.zeros(count, np.int64),
+            np.zeros(count, np.int64),
             np.zeros((0, count), np.uint16),
             np.zeros(shape[0]),
             np.zeros(1, PROGRESS),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import cycle
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...jit.pointers import with_fixed_types
 from ...jit.products import Matrix
@@ -51,11 +52,12 @@ class Evaluator:
 
     def outputs(self, observed: Vector) -> Matrix:
         """The network's outputs for one observation."""
-        _forward_one(self._network, self._memory, np.array(observed, np.float64))
+        _forward_one(self._network, self._memory, np.array(observed, np.float64), np.zeros(1, np.int64))
         return self._network.outputs[0, : self._behaviour.actions + self._behaviour.critic].copy()
 
 
 @with_fixed_types
-def _forward_one(network: Network, memory: Memory, observed: Vector) -> None:
-    recall(memory, remember(memory, observed), network.inputs, np.int64(0))
+def _forward_one(network: Network, memory: Memory, observed: Vector, rows: NDArray[np.int64]) -> None:
+    rows[0] = remember(memory, observed)
+    recall(memory, rows, network.inputs)
     run(network.forward, np.int64(1))

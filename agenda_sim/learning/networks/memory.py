@@ -22,7 +22,7 @@ _ROWS_SAMPLED = 128
 STEP = np.dtype(
     [
         ("action", "i4"),
-        ("next", "i4"),
+        ("next", "i4"),  # its own row if the step was terminal
         ("reward", "f8"),
         ("discount", "f8"),  # 0 if the step was terminal
         ("probability", "f8"),
@@ -103,11 +103,12 @@ def remember(memory: Memory, observed: NDArray[np.float64]) -> int:
 
 
 @compiled_apart
-def recall(memory: Memory, row: int, inputs: Matrix, place: int) -> None:
-    """Put the observation of `row`, normalised, in one `place` of a network's `inputs`."""
-    kept, shift, factor = memory.observations[row], memory.scaling[0], memory.scaling[1]
-    out, limit = inputs[place], np.float32(_LIMIT)
-    for i in range(len(kept)):
-        scaled = (kept[i] - shift[i]) * factor[i]
-        scaled = limit if scaled > limit else scaled
-        out[i] = -limit if scaled < -limit else scaled
+def recall(memory: Memory, rows: NDArray[np.int64], inputs: Matrix) -> None:
+    """Put the observations of `rows`, normalised, in a network's `inputs`."""
+    shift, factor, limit = memory.scaling[0], memory.scaling[1], np.float32(_LIMIT)
+    for place in range(len(rows)):
+        kept, out = memory.observations[rows[place]], inputs[place]
+        for i in range(len(kept)):
+            scaled = (kept[i] - shift[i]) * factor[i]
+            scaled = limit if scaled > limit else scaled
+            out[i] = -limit if scaled < -limit else scaled

@@ -13,20 +13,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...jit.compiling import compiled_apart
+from ...jit.compiling import compiled, compiled_apart
 from ...jit.products import (
-    ADD,
-    MASK,
+    MASKED,
     NARROW,
+    PLAIN,
     PRODUCT,
     RELU,
-    SET,
     WIDE,
     Matrix,
     aligned_zeros,
     multiply,
-    padded,
     product,
+    transpose,
+    transposition,
     vectorised,
 )
 
@@ -64,7 +64,8 @@ class Layers:
 
     def __init__(self, widths: Sequence[int]) -> None:
         self.widths = widths
-        self._padded = [widths[0], *map(padded, widths[1:])]
+        self._padded = [widths[0], *(_round_up(width, WIDE) for width in widths[1:-1])]
+        self._padded.append(_round_up(widths[-1], NARROW))
         self._shapes = [_weight_shape(*pair) for pair in pairwise(self._padded)]
         self.parameters = aligned_zeros(SQUARE + 1, sum(map(math.prod, self._shapes)))
         self._activations = [aligned_zeros(CHUNK, rows) for rows, _ in self._shapes]
@@ -74,7 +75,7 @@ class Layers:
         self._errors = [_matrix(CHUNK, width) for width in self._padded[1:-1]]
         self._errors.append(aligned_zeros(CHUNK, self._padded[-1]))
         self._transposed = [_matrix(out, into) for into, out in pairwise(self._padded[1:])]
-        self._identity = np.eye(NARROW, dtype=np.float32)
+        self._zeros = aligned_zeros(max(self._padded[1:]))
         passes = self._forward(WEIGHTS), self._forward(TARGET_WEIGHTS), self._backward()
         self.network = Network(
             self._activations[0],
@@ -105,31 +106,34 @@ class Layers:
 
     def _forward(self, row: int) -> Any:
         for layer, weights in enumerate(self.matrices(self.parameters[row])):
-            into, out = self._padded[layer] + 1, self._activations[layer + 1][:, : weights.shape[1]]
-            mode = SET if layer + 1 == len(self._shapes) else RELU
-            yield product(mode, out, self._activations[layer][:, :into], weights[:into])
+            into, out = self._padded[layer], self._activations[layer + 1][:, : weights.shape[1]]
+            mode = PLAIN if layer + 1 == len(self._shapes) else RELU
+            yield product(out, weights[into], self._activations[layer][:, :into], weights[:into], mode)
 
     def _backward(self) -> Any:
         for layer, gradient in reversed(list(enumerate(self.matrices(self.parameters[GRADIENT])))):
             inputs, errors = self._activations[layer], self._errors[layer]
-            yield product(ADD, gradient, inputs.T, errors)
+            yield product(gradient, gradient, inputs.T, errors)
             if layer:
                 used, before = self.widths[layer + 1], self._errors[layer - 1]
                 weights, active = self._transposed[layer - 1], inputs[:, : before.shape[1]]
-                yield product(MASK, before, errors[:, :used], weights[:used], active)
+                zeros = self._zeros[: before.shape[1]]
+                yield product(before, zeros, errors[:, :used], weights[:used], MASKED, active)
 
     def _transposing(self) -> Any:
-        """The backward pass reads weights by column. A product with the identity copies them so."""
+        """The backward pass reads each later layer's weights by column, from a copy."""
         later_layers = self.matrices(self.parameters[WEIGHTS])[1:]
         for weights, transposed in zip(later_layers, self._transposed, strict=True):
-            for start in range(0, transposed.shape[1], NARROW):
-                block = slice(start, start + NARROW)
-                yield product(SET, transposed[:, block], weights[block].T, self._identity)
+            yield transposition(transposed, weights[: transposed.shape[1]])
+
+
+def _round_up(number: int, multiple: int) -> int:
+    return -(-number // multiple) * multiple
 
 
 def _weight_shape(inputs: int, outputs: int) -> tuple[int, int]:
     """A row for each input and the bias. Rows a power of 2 apart would crowd the cache."""
-    return (inputs // NARROW + 1) * NARROW, outputs + WIDE * (outputs % 128 == 0)
+    return _round_up(inputs + 1, NARROW), outputs + 2 * NARROW * (outputs % 128 == 0)
 
 
 def _matrix(rows: int, columns: int) -> Matrix:
@@ -141,15 +145,15 @@ def run(products: Products, count: int) -> None:
     """One pass over the first `count` rows of the inputs, or of the output errors."""
     for i in range(len(products)):
         each = products[i]
-        summing = each["mode"] == ADD  # a gradient is a sum over the observations
-        rows, depth = (each["rows"], count) if summing else (count, each["depth"])
-        multiply(each, min(rows, each["rows"]), depth)
+        summing = each["base"] == each["out"]  # a gradient is a sum over the observations
+        multiply(each, each["rows"] if summing else count, count if summing else each["depth"])
 
 
-@compiled_apart
+@compiled
 def prepare_backward(network: Network) -> None:
     """Call this before a backward pass, whenever the weights have changed."""
-    run(network.transposing, len(network.parameters[WEIGHTS]))
+    for i in range(len(network.transposing)):
+        transpose(network.transposing[i])
 
 
 @vectorised

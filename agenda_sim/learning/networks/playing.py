@@ -72,6 +72,9 @@ class Batch(NamedTuple):
     streams: NDArray[np.uint64]
     """Each episode's random stream, and then the learner's."""
     order: NDArray[np.int64]
+    """The environments that are playing."""
+    rows: NDArray[np.int64]
+    """Scratch space: the row of the memory that each of those sees."""
     log: NDArray[np.uint16]
     """The actions of each episode so far, one column an environment, as far as there is room."""
     observed: Vector
@@ -130,9 +133,7 @@ def play(
                 return
             for first in range(0, progress.playing, CHUNK):
                 count = min(CHUNK, progress.playing - first)
-                for place in range(count):
-                    row = batch.episodes[batch.order[first + place]].row
-                    recall(memory, row, network.inputs, place)
+                recall(memory, batch.rows[first : first + count], network.inputs)
                 run(network.forward, count)
                 for place in range(count):
                     env = batch.order[first + place]
@@ -187,7 +188,7 @@ def _begin_episodes(memory: Memory, batch: Batch) -> None:
             )
             episode.actions = episode.steps = 0
             episode.earned = episode.discounted = episode.advantage = episode.reach = 0.0
-        batch.order[progress.playing] = env
+        batch.order[progress.playing], batch.rows[progress.playing] = env, episode.row
         progress.playing += 1
 
 
@@ -237,7 +238,7 @@ def _step(memory: Memory, batch: Batch, behaviour: Behaviour, tally: Any, env: i
     progress.largest_return = max(progress.largest_return, abs(episode.discounted))
 
     step = memory.steps[episode.row]
-    step.action, step.reward, step.discount = episode.action, reward, 0.0
+    step.action, step.reward, step.discount, step.next = episode.action, reward, 0.0, episode.row
     if is_terminal(outcome):
         _count_error(episode, figures, tally, behaviour, reward - step.value, episode.reach)
     else:

@@ -89,7 +89,8 @@ def estimate_advantages(
         if step.discount:
             ahead = steps[step.next]
             if ahead.action == NO_ACTION:  # the rollout or the episode was cut here
-                recall(memory, np.int64(step.next), network.inputs, np.int64(0))
+                rows[found] = step.next
+                recall(memory, rows[found : found + 1], network.inputs)
                 run(network.forward, np.int64(1))
                 ahead.value, ahead.advantage = unit * network.outputs[0, method.actions], 0.0
             step.advantage += step.discount * (ahead.value + method.gae_lambda * ahead.advantage)
@@ -122,8 +123,7 @@ def train_epoch(
         prepare_backward(network)
         for first in range(start, end, CHUNK):
             count = min(CHUNK, end - first)
-            for place in range(count):
-                recall(memory, rows[first + place], network.inputs, place)
+            recall(memory, rows[first : first + count], network.inputs)
             run(network.forward, count)
             for place in range(count):
                 step, outputs = memory.steps[rows[first + place]], network.outputs[place]
