@@ -1,4 +1,4 @@
-"""The experiments behind docs/results.md.
+"""The learning experiments behind docs/results.md.
 
-Each module whose name has no leading underscore is one: its `main` runs it and prints the figures.
+Each module whose name has no leading underscore is one. Its `main` returns Markdown by name.
 """

@@ -1,19 +1,22 @@
 """The paper's Block Dude, and what explains the gap to its speed-up of 1.31×."""
 
 import math
+from typing import Any
 
 import agenda_sim as sim
+from agenda_sim.analysis.compare.tables import speedup_text
 
-from ._paper import SEEDS, TUNING_SEEDS, best_subsets, show, show_chosen
+from ._paper import TUNING_SEEDS, best_subsets, generated, measure
+from ._results import arms_table, table
 
 PAPER_SCRATCH_STEPS = 17_750
-SEARCH = {
-    "learner.alpha": [0.1, 0.2, 0.4, 0.8],
-    "learner.epsilon": [0.01, 0.1, 0.3],
-    "learner.initial_value": [0, 10, 50],
+SEARCH: dict[str, list[float]] = {
+    "learner.alpha": [0.1, 0.2, 0.4, 0.7, 1.0],
+    "learner.epsilon": [0.0, 0.01, 0.1, 0.3],
+    "learner.initial_value": [-10, 0, 10, 50],
 }
 """λ is left out: replacing traces give it no effect here, and accumulating ones lock runs in."""
-CHANGES = [
+CHANGES: list[dict[str, Any]] = [
     {"sources.stop": "mastered"},
     {"learner.epsilon_decay": 0.99},
     {"learner.epsilon_decay": 1.0},
@@ -22,34 +25,34 @@ CHANGES = [
 ]
 
 
-def converged_scratch(agenda: sim.Agenda) -> None:
-    agenda.train(**agenda.source_rule)
-
-
-def converged_curriculum(agenda: sim.Agenda) -> None:
-    for task in agenda.curriculum.order:
-        agenda.move(task)
-        agenda.train(sources=agenda.curriculum.sources(task), **agenda.source_rule)
-
-
-def main() -> None:
+def main() -> dict[str, str]:
     scenario = sim.load_scenario("blockdude-paper")
-    show_chosen(scenario)
-    subsets = best_subsets(scenario, (1, 3, 4))
-    show("The paper's settings", sim.compare(scenario, ["curriculum", *subsets], SEEDS))
-    show("Each arm tuned", sim.compare(scenario, ["curriculum", subsets[0]], SEEDS, tune=SEARCH))
-
-    rate = _as_slow_as_the_paper(scenario)
-    for change in [*CHANGES, *({"learner.alpha": rate * factor} for factor in (2, 1, 0.5))]:
-        show(f"With {change}", sim.compare(scenario, "curriculum", SEEDS, overrides=change))
-
-    endless = scenario.overridden({"agenda.threshold": None})
-    found = sim.compare(endless, converged_curriculum, SEEDS, baseline=converged_scratch)
-    scratch, curriculum = (arm.mean_steps for arm in found.arms.values())
-    print(
-        f"With the target ended by the sources' rule: scratch {scratch:,.0f} steps, "
-        f"curriculum {curriculum:,.0f}: {scratch / curriculum:.2f}×"
+    subsets, searches = best_subsets(scenario, (1, 3, 4))
+    full = generated(scenario)
+    paper = measure("blockdude", scenario, [full, *subsets])
+    tuned = measure(
+        "blockdude-tuned", scenario, [full, subsets[0]], tune=SEARCH, tune_trials=36, tune_seeds=10
     )
+
+    rate, rows = _as_slow_as_the_paper(scenario), []
+    for change in [*({"learner.alpha": rate * factor} for factor in (1, 0.5, 2)), *CHANGES]:
+        [label] = [f"{key} = {value}" for key, value in change.items()]
+        found = measure(f"blockdude-{label}", scenario.overridden(change), "curriculum")
+        scratch, curriculum = found.arms.values()
+        steps = (f"{arm.mean_steps:,.0f}" for arm in (scratch, curriculum))
+        rows.append([f"`{label}`", *steps, speedup_text(curriculum)])
+    headline = (
+        f"In Block Dude, the curriculum that Svetlik et al. (2017) generate gives "
+        f"{speedup_text(paper.arms[full.name])} at their settings. It gives {rows[0][-1]} when our "
+        "learner is slowed to the speed of theirs. They report 1.31×."
+    )
+    return {
+        "paper": arms_table(paper),
+        "tuned": arms_table(tuned),
+        "searches": searches,
+        "changes": table(["One change, in both arms", "Scratch", "Curriculum", "Speed-up"], rows),
+        "headline": headline,
+    }
 
 
 def _as_slow_as_the_paper(scenario: sim.Scenario) -> float:

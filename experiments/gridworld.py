@@ -1,14 +1,17 @@
 """The paper's Gridworld: the generated curriculum, its best subsets, and scratch."""
 
+from typing import Any
+
 import agenda_sim as sim
 
-from ._paper import SEEDS, best_subsets, show, show_chosen
+from ._paper import SEEDS, best_subsets, generated, measure
+from ._results import arms_table
 
 SEARCH = {
     "learner.alpha": [0.1, 0.3, 0.5, 1.0],
-    "learner.epsilon": [0.01, 0.03, 0.1, 0.3],
-    "learner.lambda": [0.0, 0.5],
-    "learner.initial_value": [0, 100, 200],
+    "learner.epsilon": [0.0, 0.01, 0.03, 0.1, 0.3],
+    "learner.lambda": [0.0, 0.5, 0.9],
+    "learner.initial_value": [-100, 0, 100, 200, 400],
 }
 TRIALS = 32
 LARGE_CANDIDATES = {
@@ -17,27 +20,27 @@ LARGE_CANDIDATES = {
 }
 
 
-def main() -> None:
+def main() -> dict[str, str]:
     scenario = sim.load_scenario("gridworld-paper")
-    show_chosen(scenario)
-    subsets = best_subsets(scenario, (3, 4))
-    arms = ["curriculum", *subsets]
-    show("The scenario's settings", sim.compare(scenario, arms, SEEDS))
-    show("Against the full one", sim.compare(scenario, subsets, SEEDS, baseline="curriculum"))
-    tuning = {"tune": SEARCH, "tune_trials": TRIALS, "tune_seeds": 10}
-    show("Each arm tuned", sim.compare(scenario, arms, SEEDS, **tuning))
-
-    variants = [
-        sim.Arm("curriculum", "six tasks", {"curriculum.min_potential": 0.0275}),
-        sim.Arm("curriculum", "ε = 0.01", {"curriculum.min_potential": 0.01}),
-        sim.Arm("curriculum", "large candidates", LARGE_CANDIDATES),
+    subsets, searches = best_subsets(scenario, (3, 4))
+    full = generated(scenario)
+    others = [
+        sim.Arm("curriculum", "keeping a sixth source", {"curriculum.min_potential": 0.0275}),
+        sim.Arm("curriculum", "`min_potential = 0.01`", {"curriculum.min_potential": 0.01}),
+        sim.Arm("curriculum", "a pool of larger tasks", LARGE_CANDIDATES),
     ]
-    show("Other curricula", sim.compare(scenario, variants, SEEDS // 2))
-
-    def layouts(seeds: range) -> list[sim.Scenario]:
-        return [scenario.overridden({"target.layout_seed": seed}) for seed in seeds]
-
-    unseen, practice = layouts(range(1000, 1030)), layouts(range(1, 11))
-    show("30 other layouts", sim.compare(unseen, "curriculum", 20))
-    tuning |= {"tune_seeds": 2, "tune_on": practice}
-    show("30 other layouts, each arm tuned", sim.compare(unseen, "curriculum", 20, **tuning))
+    unseen, practice = (
+        [scenario.overridden({"target.layout_seed": seed}) for seed in seeds]
+        for seeds in (range(1000, 1030), range(1, 11))
+    )
+    tuning: dict[str, Any] = {"tune": SEARCH, "tune_trials": TRIALS}
+    comparisons = {
+        "paper": measure("gridworld", scenario, [full, *subsets]),
+        "tuned": measure("gridworld-tuned", scenario, [full, *subsets], tune_seeds=10, **tuning),
+        "pools": measure("gridworld-pools", scenario, others, SEEDS // 2),
+        "layouts": measure("gridworld-layouts", unseen, [full], 20),
+        "layouts-tuned": measure(
+            "gridworld-layouts-tuned", unseen, [full], 20, tune_seeds=2, tune_on=practice, **tuning
+        ),
+    }
+    return {name: arms_table(each) for name, each in comparisons.items()} | {"searches": searches}
