@@ -54,7 +54,7 @@ def _duration(seconds: float) -> str:
 
 
 def _publish(marker: str, text: str) -> None:
-    """Put `text` between `<!-- marker -->` and the next `<!-- end -->`, on each page that has it."""
+    """Put `text` between `<!-- marker -->` and the next `<!-- end -->`, on each page."""
     block = re.compile(rf"(<!-- {re.escape(marker)} -->\n).*?(<!-- end -->)", re.DOTALL)
     for page in _PAGES:
         old = page.read_text(encoding="utf-8")

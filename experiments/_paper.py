@@ -29,7 +29,7 @@ def generated(scenario: sim.Scenario) -> sim.Arm:
 def best_subsets(scenario: sim.Scenario, sizes: Iterable[int]) -> tuple[list[sim.Arm], str]:
     """For each size, the subset of the curriculum's sources that is fastest on tuning seeds.
 
-    It gives their arms, and a table of what each search cost.     Algorithm 4 draws a subset's edges
+    It gives their arms, and a table of what each search cost. Algorithm 4 draws a subset's edges
     anew, as leaving a task out may cut the graph.
     """
     *sources, target = scenario.graph.curriculum.order

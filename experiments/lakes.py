@@ -21,7 +21,7 @@ LAKES = {"FrozenLake-v1": 100, "FrozenLake8x8-v1": 200}
 
 
 class Fixed:
-    """A learner that never changes. Each episode is won with the exact chance of the best policy."""
+    """A learner that never changes. It wins each episode with the best chance there is."""
 
     def __init__(self, lake: str, *_: object) -> None:
         self._wins = best_chance(lake)

@@ -28,7 +28,7 @@ def main() -> dict[str, str]:
 
 def _column(name: str) -> list[object]:
     with tempfile.TemporaryDirectory() as folder:
-        found = optimize(sim.load_scenario(name), Path(folder, "best.toml"), 10, 5, 100, None)
+        found = optimize(sim.load_scenario(name), Path(folder, "best.toml"), 10, 8, 100, None)
     correlations = (rank_correlation(found.transfer, each) for each in ("saving", "net_saving"))
     return [
         ", ".join(found.sources),
