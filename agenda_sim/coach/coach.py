@@ -78,7 +78,7 @@ class Coach:
         self.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_scenario": self._scenario, "_line": self._remote}  # all that `make_env` needs
+        return {"_scenario": self._scenario, "_remote": self._remote}  # all that `make_env` needs
 
     def _answer(self, episode: Episode | None) -> Assignment | None:
         """Take in an episode; or with None, give the task for a reset."""

@@ -141,7 +141,7 @@ class Evaluator:
         if target not in self._has_chance:
             samples = isinstance(self._learner, Sampling) and self._learner.samples
             self._has_chance[target] = self._plan.evaluation.confirm and (
-                samples or target.fresh or self._plan.domain.has_chance(target)
+                samples or self._plan.domain.has_chance(target)
             )
         return self._has_chance[target]
 

@@ -4,13 +4,11 @@ import threading
 from collections.abc import Callable
 from queue import SimpleQueue
 
-
-class _Closed(BaseException):
-    """Unwinds the function. Like `GeneratorExit`, it passes through `except Exception`."""
+from .interrupts import Stopped
 
 
 class Pausable:
-    """Runs `function` on a thread of its own, but only while `resume` waits for it."""
+    """A function on a thread of its own, which runs only while `resume` waits for it."""
 
     def __init__(self, function: Callable[[], object]) -> None:
         self.ended = False
@@ -33,7 +31,7 @@ class Pausable:
             raise error
 
     def pause(self) -> None:
-        """For the function to call."""
+        """Wait for the next `resume`. The function calls this; it raises `Stopped` on `close`."""
         self._paused.put(None)
         self._wait()
 
@@ -45,7 +43,7 @@ class Pausable:
 
     def _wait(self) -> None:
         if not self._go.get():
-            raise _Closed
+            raise Stopped
 
     def _run(self, function: Callable[[], object]) -> None:
         failure = None

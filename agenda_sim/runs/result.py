@@ -202,12 +202,9 @@ class Result:
         """The trained agent, in a Gymnasium environment of this domain or in the task so named."""
         if self.learner is None:
             raise AgendaSimError("this result has no learner")
-        domain = self.domain
-        env = self.graph.target.name if env is None else env
-        task = self.graph.task(env) if isinstance(env, str) else self.graph.target
-        played = domain.make_env(task) if isinstance(env, str) else env
-        game = None if hasattr(self.learner, "act") else domain.game(task)  # not every task has one
-        return Agent(self.learner, played, game)
+        if isinstance(env, str):
+            return Agent(self.learner, self.domain, self.graph.task(env), None)
+        return Agent(self.learner, self.domain, self.graph.target, env)
 
     def to_json(self) -> dict[str, Any]:
         """The result as JSON values: what `run --json` prints."""

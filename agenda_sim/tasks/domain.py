@@ -151,6 +151,10 @@ class Domain(ABC):
 
         return GameEnv(self.game(task), task.descriptor, render_mode)
 
+    def judged(self, env: "gymnasium.Env[Any, Any]") -> "gymnasium.Env[Any, Any]":
+        """An environment that the user has made, with this domain's rule for wins."""
+        return env
+
     def task(self, name: str, table: Mapping[str, Any]) -> Task:
         """The task with the features in `table`."""
         features = self.features.parse(table)

@@ -11,10 +11,9 @@ from rich.text import Text
 
 from agenda_sim.errors import AgendaSimError
 from agenda_sim.tasks.environment import GameEnv
+from agenda_sim.tasks.judge import Env, class_names
 from agenda_sim.tasks.picture import MOVES, Action, Picture, Tile
 from agenda_sim.tasks.user_code import describe
-
-from .spaces import Env
 
 _TEXT_COLUMNS, _TEXT_ROWS = 48, 40
 
@@ -53,12 +52,13 @@ _MINIGRID_ACTIONS = (
 
 
 def draw(env: Env, observation: Any) -> Picture:
+    """The picture of `env`, which has just given `observation`."""
     inner: Any = env.unwrapped
     if isinstance(inner, GameEnv):
         return inner.game.picture(inner.state)
     if isinstance(inner, FrozenLakeEnv):
         return _lake(inner)
-    if _is_minigrid(inner):
+    if is_minigrid(inner):
         return _minigrid(inner)
     if "ansi" in inner.metadata.get("render_modes", ()):
         return _text(_rendered(inner))
@@ -66,13 +66,15 @@ def draw(env: Env, observation: Any) -> Picture:
         return _text(textwrap.fill(f"observation: {observation}", _TEXT_COLUMNS))
 
 
-def actions_of(env: Env, numbers: range) -> tuple[Action, ...]:
-    inner = env.unwrapped
+def actions_of(env: Any) -> tuple[Action, ...]:
+    """The names and keys of a `Discrete` space of actions."""
+    inner, first = env.unwrapped, int(env.action_space.start)
+    numbers = range(first, first + env.action_space.n)
     if env.action_space == inner.action_space:
         up, down, left, right = MOVES
         if isinstance(inner, FrozenLakeEnv):
             return left, down, right, up
-        if _is_minigrid(inner) and len(numbers) <= len(_MINIGRID_ACTIONS):
+        if is_minigrid(inner) and len(numbers) <= len(_MINIGRID_ACTIONS):
             return _MINIGRID_ACTIONS[: len(numbers)]
     return tuple(Action(str(n), str(n)[-1], str(n) if 0 <= n <= 9 else None) for n in numbers)
 
@@ -94,8 +96,9 @@ def _rendered(env: Env) -> str:
         env.render_mode = mode
 
 
-def _is_minigrid(env: Env) -> bool:
-    return any(kind.__name__ == "MiniGridEnv" for kind in type(env).__mro__)
+def is_minigrid(env: Env) -> bool:
+    """Whether it is one of MiniGrid's, which need not be installed."""
+    return "MiniGridEnv" in class_names(env)
 
 
 def _lake(lake: Any) -> Picture:

@@ -1,15 +1,17 @@
 """The `[game]` table: how a task's features become an environment's id and keywords."""
 
+import copy
 import re
 from collections.abc import Mapping
-from typing import Any, Literal
+from functools import cached_property
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, create_model
 
 from agenda_sim.errors import AgendaSimError, match_name, under
 from agenda_sim.settings import Settings
 from agenda_sim.tasks.domain import Features
-from agenda_sim.tasks.task import Descriptor
+from agenda_sim.tasks.task import FRESH, Descriptor
 
 _SLOT = re.compile(r"\{(\w+)\}")
 TASK_KEYS = {"name", "map", "map_file", "states", *Features.model_fields}
@@ -18,6 +20,8 @@ _RESERVED = {*TASK_KEYS, *dir(Features)}
 
 
 class Recipe(Settings):
+    """The `[game]` table of the domain `gymnasium`."""
+
     env: str = ""
     """An id, `module:id`, `module:Class` or `file.py:Class`. A case may give it instead."""
     features: dict[str, Any] = {}
@@ -28,8 +32,8 @@ class Recipe(Settings):
     """For a feature and each of its values: more keywords, or an `env`."""
     wrappers: list[Any] = []
     """Innermost first: a name, or a table of `wrapper` (the name) and its keywords."""
-    success: Literal["rewarded", "terminated"] = "rewarded"
-    """Which terminations are wins, where `info` has no `is_success`."""
+    success: Literal["auto", "rewarded", "terminated", "survived"] = "auto"
+    """Which episodes are won, where `info` has no `is_success`."""
     cap_steps: int | None = Field(default=None, ge=1, le=10**9)
     """The length at which episodes are cut."""
     max_return: float | None = None
@@ -37,8 +41,23 @@ class Recipe(Settings):
     mixed_observations: bool = False
     """Let observation spaces differ: equal observations mean the same in every task."""
 
+    @cached_property
+    def mentioned(self) -> set[str]:
+        """The features that the table passes on by itself."""
+        written = repr((self.env, self.keywords, self.cases, self.wrappers))
+        return {*_SLOT.findall(written), *self.cases}
+
+    @cached_property
+    def takes_layout_seed(self) -> bool:
+        """Whether the level is chosen in making the environment, and not by seeding its reset."""
+        return any(name.casefold() == "layout_seed" for name in self.mentioned)
+
     def feature_model(self) -> type[Features]:
+        """The class that checks a task's features. With no `layout_seed`, resets are left free."""
         fields: dict[str, Any] = {}
+        if not self.takes_layout_seed:
+            seed = copy.copy(Features.model_fields["layout_seed"])
+            fields["layout_seed"] = Annotated[seed.annotation, seed], FRESH
         for name, default in self.features.items():
             if not name.isidentifier() or name.startswith("_") or name in _RESERVED:
                 raise AgendaSimError(
@@ -51,7 +70,7 @@ class Recipe(Settings):
                 )
             fields[name] = type(default), default
         for name in self.cases:
-            if name not in fields:
+            if name not in self.features:
                 raise AgendaSimError("is not a feature of the target", ("cases", name))
         return create_model("OwnFeatures", __base__=Features, **fields)
 
@@ -61,9 +80,7 @@ class Recipe(Settings):
         for feature, cases in self.cases.items():
             with under("cases", feature):
                 keywords |= cases[match_name("case", str(features[feature]), cases)]
-        written = repr((self.env, self.keywords, self.cases, self.wrappers))
-        mentioned = {*_SLOT.findall(written), *self.cases}
-        keywords |= {name: features[name] for name in self.features if name not in mentioned}
+        keywords |= {name: features[name] for name in self.features if name not in self.mentioned}
         keywords, wrappers = _filled([keywords, self.wrappers], features)
         if not (name := keywords.pop("env")):
             raise AgendaSimError('is required: an id such as "FrozenLake-v1"', ("env",))

@@ -1,48 +1,40 @@
-"""What the built-in learners make of a Gymnasium space."""
+"""What the tasks of one domain must share for one learner to play them all."""
 
-import hashlib
-import struct
-from collections.abc import Callable, Mapping
 from typing import Any
 
-import gymnasium
-import numpy as np
 from gymnasium import spaces
 
-Env = gymnasium.Env[Any, Any]
+from agenda_sim.errors import AgendaSimError
+
+from .making import Facts
 
 
-def outline(space: spaces.Space[Any]) -> object:
+def check_fit(name: str, found: Facts, target: Facts, mixed_observations: bool) -> None:
+    """Raise unless the task so named has the spaces of the target."""
+    if found.action_space != target.action_space:
+        raise AgendaSimError(_misfit("action", name, found.action_space, target.action_space))
+    seen, expected = found.observation_space, target.observation_space
+    if not mixed_observations and _outline(seen) != _outline(expected):
+        raise AgendaSimError(
+            f"{_misfit('observation', name, seen, expected)}. Add a wrapper that makes them alike; "
+            "or, if equal observations mean the same in every task and the learner is a table, "
+            "set game.mixed_observations = true"
+        )
+
+
+def _outline(space: spaces.Space[Any]) -> object:
     """What two spaces must share for one learner to read both. A box's bounds may differ."""
     if isinstance(space, spaces.Dict):
-        return {name: outline(part) for name, part in space.items()}
+        return {name: _outline(part) for name, part in space.items()}
     if isinstance(space, spaces.Tuple):
-        return [outline(part) for part in space]
+        return [_outline(part) for part in space]
     if isinstance(space, spaces.Discrete | spaces.MultiDiscrete):
         return space
     return type(space), space.shape
 
 
-def key_function(space: spaces.Space[Any]) -> Callable[[Any], int]:
-    """From an observation to a table's key, which is the same in every process."""
-    return int if isinstance(space, spaces.Discrete) else _digest
-
-
-def has_fractions(observation: Any) -> bool:
-    reals = isinstance(observation, np.ndarray) and observation.dtype.kind == "f"
-    return reals and bool((observation != observation.round()).any())
-
-
-def _digest(observation: Any) -> int:
-    digest = hashlib.blake2b(_as_bytes(observation), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)
-
-
-def _as_bytes(part: Any) -> bytes:
-    if isinstance(part, np.ndarray):
-        return part.astype(np.float64).tobytes()  # reset and step often differ in dtype
-    if isinstance(part, Mapping):
-        part = [part[name] for name in sorted(part)]
-    if isinstance(part, tuple | list):
-        return b"".join(map(_as_bytes, part))
-    return repr(part).encode() if isinstance(part, str) else struct.pack("d", part)
+def _misfit(kind: str, name: str, found: object, expected: object) -> str:
+    return (
+        f"the {kind} spaces do not fit together: {name!r} has {found!s:.200}, "
+        f"but the target has {expected!s:.200}"
+    )

@@ -41,6 +41,7 @@ class DeepOptions(Settings):
 
 
 def own_options(settings: LearnerSettings) -> DeepOptions:
+    """Those of `[learner.options]` that are ours, checked."""
     own = {k: v for k, v in settings.options.items() if k.lower() in DeepOptions.model_fields}
     with under("learner", "options"):
         return DeepOptions.parse(own)

@@ -28,6 +28,7 @@ class GlobalState:
 
     @contextmanager
     def swapped_in(self) -> Iterator[None]:
+        """A block in which this state is the global one."""
         with _in_use:
             self._swap()
             try:

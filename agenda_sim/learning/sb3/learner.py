@@ -2,23 +2,27 @@
 
 import weakref
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import torch
+from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
 
 from ...errors import AgendaSimError
 from ...tasks.domain import Domain
 from ...tasks.environment import GameEnv
+from ...tasks.picture import Picture
 from ...tasks.streams import derive_seed
 from ...tasks.task import Task
+from ..greedy import play_side_by_side
 from ..learner import Arrays, Evaluation, Snapshot
 from ..settings import LearnerSettings
 from ..tally import Tally
+from ..td.advice import Advisers
+from ..td.store import Knowledge
 from .algorithms import Model, ModelFactory, own_options
 from .global_state import GlobalState
-from .task_env import SwitchingEnv, episode_seed
+from .task_env import SwitchingEnv
 from .training import Training
 from .values import batch, greedy_overlay
 
@@ -27,8 +31,15 @@ _GAMES_AT_ONCE = 32
 _WEIGHTS = "weights/"
 
 
+@runtime_checkable
+class Drawable(Protocol):
+    """An environment that can draw itself."""
+
+    def picture(self) -> Picture: ...
+
+
 class DeepLearner:
-    """It saves its weights alone, so a run is resumed by simulating it again."""
+    """A model as a `Learner`. It saves only its weights, so a run resumes by training again."""
 
     def __init__(
         self, factory: ModelFactory, domain: Domain, settings: LearnerSettings, seed: int
@@ -42,16 +53,24 @@ class DeepLearner:
         self._global_state = GlobalState(derive_seed(seed, "learner"))
         self._training: Training | None = None
         self._task: Task | None = None
-        self._left: dict[Task, Arrays] = {}
-        """Its weights on leaving each task."""
+        self._greedy = settings.greedy
+        self._advisers = Advisers(settings.model_copy(update={"transfer": "mean"}))
+
+    @property
+    def samples(self) -> bool:
+        """Whether evaluations draw actions from the policy, as they do for A2C and PPO."""
+        return isinstance(self.model, OnPolicyAlgorithm) and not self._greedy
 
     def enter(self, task: Task, sources: Sequence[Task] | None) -> None:
         self._meet(task)
-        if self._task is not None:
-            self._left[self._task] = self._weights()
+        if self._task is not None and (task is not self._task or sources is not None):
+            row = np.concatenate([array.ravel() for array in self._weights().values()])
+            self._advisers.keep(self._task, Knowledge(np.zeros(1, np.int64), row[None]))
         self._task = self._switching_env.task = task
-        if sources is not None:
-            self._start_from([self._left[source] for source in sources] or [self._initial_weights])
+        if sources:  # networks' values cannot be summed, so it takes the mean of their weights
+            self._start_from(self._named(self._advisers.advice(sources).rows[0]))
+        elif sources is not None:
+            self._start_from(self._initial_weights)
 
     def train(self, tally: Tally, steps: int) -> None:
         if self._training is None:
@@ -68,27 +87,25 @@ class DeepLearner:
 
     def evaluate(self, task: Task, episodes: int, seed: int) -> Evaluation:
         self._meet(task)
-        totals = np.zeros(3)
-        with GlobalState(derive_seed(seed, "evaluation")).swapped_in():
-            for first in range(0, episodes, _GAMES_AT_ONCE):
-                numbers = range(episodes)[first : first + _GAMES_AT_ONCE]
-                totals += self._play(task, [episode_seed(seed, n) for n in numbers])
-        earned, successes, steps = totals.tolist()
-        return Evaluation(earned / episodes, successes / episodes, int(steps))
+        with GlobalState(derive_seed(seed, "evaluation")).swapped_in(), self._domain.evaluating():
+            envs = [self._switching_env.open(task) for _ in range(min(episodes, _GAMES_AT_ONCE))]
+            return play_side_by_side(
+                envs, lambda seen: self._act(seen, self.samples), episodes, seed
+            )
 
     def act(self, observation: Any) -> Any:
         """The greedy action for an observation of a task's Gymnasium environment."""
-        return self.model.predict(observation, deterministic=True)[0][()]
+        return self._act([observation], sample=False)[0]
 
     def snapshot(self, overlay: bool) -> Snapshot | None:
         if self._training is None or self._switching_env.playing is not self._task:
             return None  # no episode has begun here
-        env: Any = self._switching_env.env
-        so_far = self._switching_env.episode_steps, self._switching_env.episode_return
+        judge, name = self._switching_env.judge, self._switching_env.playing.name
+        env, so_far = judge.env, (judge.episode_steps, judge.episode_return)
         if isinstance(env, GameEnv):
             favourites = greedy_overlay(self.model, env.game, env.state) if overlay else {}
-            return Snapshot(env.game.picture(env.state), *so_far, favourites)
-        return Snapshot(env.picture(), *so_far) if hasattr(env, "picture") else None
+            return Snapshot(env.game.picture(env.state), *so_far, favourites, name)
+        return Snapshot(env.picture(), *so_far, task=name) if isinstance(env, Drawable) else None
 
     def save(self) -> Arrays:
         if self._task is None:
@@ -99,7 +116,7 @@ class DeepLearner:
     def load(self, arrays: Arrays, tasks: Mapping[str, Task]) -> None:
         if arrays:
             self.enter(tasks[str(arrays["task"])], None)
-            self._start_from([{name: arrays[_WEIGHTS + name] for name in self._initial_weights}])
+            self._start_from({name: arrays[_WEIGHTS + name] for name in self._initial_weights})
 
     def _meet(self, task: Task) -> None:
         if self.model is not None:
@@ -115,30 +132,25 @@ class DeepLearner:
         named = self.model.policy.state_dict().items()
         return {name: tensor.cpu().numpy().copy() for name, tensor in named}
 
-    def _start_from(self, sources: Sequence[Arrays]) -> None:
-        """Learn anew from the mean of these weights, as networks' values cannot be summed."""
+    def _named(self, row: Any) -> Arrays:
+        """The weights that lie end to end in `row`."""
+        like = self._initial_weights
+        parts = np.split(row, np.cumsum([array.size for array in like.values()])[:-1])
+        return {
+            name: part.reshape(like[name].shape) for name, part in zip(like, parts, strict=True)
+        }
+
+    def _start_from(self, weights: Arrays) -> None:
+        """Learn anew from `weights`."""
         if self._training is not None:
             self._end_training()
             self._training = None
-        mean = {name: np.mean([each[name] for each in sources], axis=0) for name in sources[0]}
-        self.model.policy.load_state_dict({name: torch.tensor(mean[name]) for name in mean})
+        self.model.policy.load_state_dict({name: torch.tensor(weights[name]) for name in weights})
         for module in self.model.policy.modules():
             if (optimizer := getattr(module, "optimizer", None)) is not None:
                 optimizer.state.clear()
 
-    def _play(self, task: Task, seeds: Sequence[int]) -> tuple[float, int, int]:
-        """The sum of the returns, the wins and the steps, of a greedy game for each seed."""
-        earned, successes, steps = 0.0, 0, 0
-        with ExitStack() as opened:
-            envs = [opened.enter_context(self._switching_env.open(task)) for _ in seeds]
-            going = {game: envs[game].reset(seed=seed)[0] for game, seed in enumerate(seeds)}
-            while going:
-                actions = self.act(batch(list(going.values())))
-                for game, action in zip(list(going), actions, strict=True):
-                    going[game], reward, terminated, truncated, info = envs[game].step(action)
-                    earned += float(reward)
-                    steps += info.get("frames", 1)
-                    if terminated or truncated:
-                        successes += bool(info.get("is_success"))
-                        del going[game]
-        return earned, successes, steps
+    def _act(self, observations: list[Any], sample: bool) -> Any:
+        env = self._switching_env
+        seen = batch([env.to_library(each) for each in observations])
+        return env.to_env(self.model.predict(seen, deterministic=not sample)[0])

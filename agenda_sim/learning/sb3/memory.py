@@ -9,7 +9,7 @@ from .task_env import TASK
 
 
 class TaskMemory(ReplayBuffer):
-    """Once full, it forgets the oldest step of the task that holds the most."""
+    """A replay memory that, once full, forgets the oldest step of the task that holds the most."""
 
     pos: int
 
@@ -19,10 +19,13 @@ class TaskMemory(ReplayBuffer):
 
     def add(self, obs: Any, next_obs: Any, action: Any, reward: Any, done: Any, infos: Any) -> None:
         if self.full:
-            self.pos = max(self._slots.values(), key=len).popleft()
+            fullest = max(self._slots, key=lambda task: len(self._slots[task]))
+            self.pos = self._slots[fullest].popleft()
+            if not self._slots[fullest]:
+                del self._slots[fullest]
         self._slots[infos[0][TASK]].append(self.pos)
         super().add(obs, next_obs, action, reward, done, infos)
 
 
 class DictTaskMemory(TaskMemory, DictReplayBuffer):
-    """The same, for observations that are dictionaries."""
+    """A `TaskMemory` for observations that are dictionaries."""

@@ -17,6 +17,8 @@ _TD_BATCH_STEPS = 128
 
 
 class Training:
+    """A call of the model's `learn`, which goes on only during `advance`."""
+
     def __init__(self, model: Model, switching_env: SwitchingEnv, schedule_steps: int) -> None:
         self._model = model
         self._switching_env = switching_env
@@ -31,27 +33,26 @@ class Training:
         self._learning = Pausable(lambda: model.learn(NEVER, log_interval=None))
 
     def advance(self, tally: Tally, steps: int) -> None:
+        """Train for `steps`, or until `tally` fires."""
         if tally is not self._tally:
             self._unjudged = []
         self._tally, self._last_step = tally, tally.steps + steps
         self._learning.resume()
 
     def close(self) -> None:
+        """End the call."""
         self._learning.close()
 
     def _count(self, step: Transition) -> None:
-        tally, switching_env, ended = (
-            self._tally,
-            self._switching_env,
-            step.terminated or step.truncated,
-        )
-        tally.add_steps(step.frames)
+        tally, judge = self._tally, self._switching_env.judge
+        ended = step.terminated or step.truncated
+        tally.add_steps(judge.frames)
         self._unjudged.append(step)
         if ended or len(self._unjudged) == _TD_BATCH_STEPS:
             tally.add_steps(0, total_td_error(self._model, self._unjudged))
             self._unjudged = []
         if ended:
-            tally.add_episode(switching_env.episode_return, switching_env.episode_steps, step.won)
+            tally.add_episode(judge.episode_return, judge.episode_steps, judge.won)
         if tally.fired or tally.steps >= self._last_step:
             self._learning.pause()
 

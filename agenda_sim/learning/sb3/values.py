@@ -14,6 +14,7 @@ from .task_env import Transition
 
 
 def batch(observations: Sequence[Any]) -> Any:
+    """Some observations as one array, or as a dictionary of arrays."""
     if isinstance(observations[0], dict):
         return {key: np.array([each[key] for each in observations]) for key in observations[0]}
     return np.array(observations)

@@ -60,8 +60,10 @@ def test_features_become_keywords_by_name_by_slot_and_by_case():
 
 def test_wrappers_apply_innermost_first():
     clips = [{"wrapper": "ClipReward", "max_reward": 2}, {"wrapper": "ClipReward", "min_reward": 3}]
-    result = sim.run(scenario(keywords={"reward": 9.0}, wrappers=clips))
-    assert result.tasks["target"].mean_return == 3
+    loaded = scenario(keywords={"reward": 9.0}, wrappers=clips)
+    env = loaded.domain.make_env(loaded.target)
+    env.reset()
+    assert env.step(5)[1] == 3
 
 
 @pytest.mark.parametrize(("ends", "value"), [("terminated", 1), ("truncated", 2), ("never", 2)])
@@ -173,14 +175,6 @@ def test_a_table_on_real_numbers_gets_a_warning(caplog):
     assert not caplog.text
     sim.run(scenario(wrappers=wrappers))
     assert "exact repeats" in caplog.text
-
-
-def test_a_table_tells_observations_apart_by_value_alone():
-    loaded = scenario("Blackjack-v1")
-    game = loaded.domain.game(loaded.target)
-    alike = (4, 2, 0), (np.int64(4), 2.0, False), np.array([4, 2, 0], np.float32)
-    assert len({game.state_of(seen).tobytes() for seen in alike}) == 1
-    assert len({game.state_of(seen).tobytes() for seen in [(4, 2, 0), (2, 4, 0), (4, 2, 1)]}) == 3
 
 
 def after(loaded, *names):

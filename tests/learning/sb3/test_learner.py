@@ -157,8 +157,8 @@ def test_td_errors_are_those_of_a_hand_calculation():
     last_layer.bias.data[:] = last_layer.bias.new_tensor([1, 2, 3, 4, 5])
     seen = np.zeros(22, np.float32)
     steps = [
-        Transition(seen, 1, 2.0, seen, False, False, 1, False),
-        Transition(seen, 3, 1.0, seen, True, False, 1, True),
+        Transition(seen, 1, 2.0, seen, False, False),
+        Transition(seen, 3, 1.0, seen, True, False),
     ]
     assert total_td_error(model, steps) == pytest.approx(abs(2 + 0.9 * 5 - 2) + abs(1 - 4))
 
