@@ -18,6 +18,7 @@ from ..tasks.space import TaskSpace
 from ..tasks.streams import derive_seed
 from ..tasks.task import Task
 from . import events
+from .exploration import Exploration
 from .new_tasks import TaskMaker
 from .session import Session
 from .settings import MAX_STEPS, AgendaSettings
@@ -117,6 +118,18 @@ class Agenda:
         text = self._session.plan.domain.edit(self.task(task), self.rng)
         return None if text is None else self.add_task(map=text)
 
+    def add_start(
+        self,
+        states: int | Iterable[int],
+        task: Task | str | None = None,
+        cap_steps: int | None = None,
+        name: str | None = None,
+    ) -> Task:
+        """Add `task`, or the target, with each episode begun in one of these explored `states`."""
+        self._count_call(idle=False)
+        base = self.task(task or self.target)
+        return self._maker.add_start(name, base, states, _count("cap_steps", cap_steps))
+
     def neighbours(self, task: Task | str | None = None, reach: int = 1) -> list[Task]:
         """The other tasks at most `reach` edges from `task`, or from here."""
         return self._graph.neighbours(self.task(task or self.position), reach)
@@ -200,6 +213,29 @@ class Agenda:
         task = self.task(task or self.position)
         episodes = _count("episodes", episodes) or 1
         return self._spend(self._session.evaluate, task, episodes)
+
+    def can_explore(self, task: Task | str | None = None) -> bool:
+        """Whether the states of `task`, or of this one, can be saved and gone back to."""
+        task = self.task(task or self.position)
+        try:
+            self._session.explorer(task)
+        except AgendaSimError:
+            return False
+        return True
+
+    def explore(self, steps: int) -> Exploration:
+        """Explore here from saved states, without learning. The steps count as experience.
+
+        It ends early at the first win that it finds, and later once it has tried every action.
+        """
+        self._count_call()
+        task, steps = self.position, _count("steps", steps) or self.settings.bout_steps
+        try:
+            self._session.explorer(task)
+        except AgendaSimError as error:
+            raise AgendaSimError(f"{task.name!r} cannot be explored: {error}") from None
+        self._session.move(task)
+        return self._spend(self._session.explore, task, steps)
 
     def _weights(self, mix: Mapping[Any, float]) -> dict[Task, float]:
         if not isinstance(mix, Mapping):

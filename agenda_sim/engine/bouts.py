@@ -6,10 +6,11 @@ from ..learning.tally import Stop, Tally, TaskFigures
 from ..tasks.task import Task
 from . import events
 from .evaluator import finite
+from .exploration import Explorer
 
 
 class RunningBout:
-    """A bout on `task`, or on a `mix` that holds it."""
+    """A bout on `task`, or on a `mix` that holds it. An `explorer` plays in the learner's place."""
 
     def __init__(
         self,
@@ -18,7 +19,9 @@ class RunningBout:
         tally: Tally,
         mix: Mapping[Task, float] | None = None,
         all_targets: Sequence[Task] = (),
+        explorer: Explorer | None = None,
     ) -> None:
+        self.explorer = explorer
         self.task, self.stop, self.tally, self.mix = task, stop, tally, mix
         self.targets = [target for target in all_targets if target in (mix or (task,))]
         """The targets that it trains on."""
@@ -27,7 +30,7 @@ class RunningBout:
     @property
     def fired(self) -> str:
         """The name of the stop rule that has ended it, or an empty string."""
-        stop, fired = self.stop, self.tally.fired
+        stop, fired = self.stop, self.explorer.news if self.explorer else self.tally.fired
         if not fired and stop.steps and self.tally.steps >= stop.steps:
             return "cap" if stop.converged or stop.mastered or stop.share else "steps"
         return fired
@@ -42,7 +45,7 @@ class RunningBout:
         rules = {rule: n for rule, n in zip(self.stop._fields, self.stop, strict=True) if n}
         names = None if sources is None else [source.name for source in sources]
         mix = None if self.mix is None else {task.name: w for task, w in self.mix.items()}
-        return events.Began(step, self.task.name, rules, names, mix)
+        return events.Began(step, self.task.name, rules, names, mix, self.explorer is not None)
 
     def ended(self, step: int, why: str, by_user: bool) -> events.Bout:
         total = self.tally.figures

@@ -3,12 +3,13 @@
 `step` is the total experience so far. No event marks a step or an episode, or holds a clock time.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import msgspec
 
 from ..learning.tally import TaskFigures
-from ..tasks.task import TARGET, Feature, Task
+from ..tasks.task import TARGET, Feature, Starts, Task
 
 
 class _Event(
@@ -24,6 +25,15 @@ class Explained(_Event, frozen=True):
     values: dict[str, float]
 
 
+class SavedStates(msgspec.Struct, frozen=True, gc=False):
+    """Where an added task starts: states of the task `base`, by the numbers from exploring it."""
+
+    base: str
+    states: list[int]
+    step_cap: int
+    distance: float
+
+
 class Added(_Event, frozen=True):
     """The policy adds a task to the graph. The other fields are those of `Task`."""
 
@@ -34,18 +44,25 @@ class Added(_Event, frozen=True):
     map: str | None = None
     layout_seed: int = 0
     fresh: bool = False
+    starts: SavedStates | None = None
 
     @classmethod
-    def of(cls, step: int, task: Task) -> "Added":
+    def of(cls, step: int, task: Task, states: Sequence[int] = ()) -> "Added":
         factors = task.factors and tuple(map(float, task.factors))
-        level = task.map, task.layout_seed, task.fresh
+        saved = task.starts
+        starts = saved and SavedStates(saved.base.name, [*states], saved.step_cap, saved.distance)
+        level = task.map, task.layout_seed, task.fresh, starts
         return cls(
             step, task.name, dict(task.descriptor), factors, tuple(map(bool, task.flags)), *level
         )
 
     def to_task(self) -> Task:
         described = self.task, self.descriptor, self.factors, self.flags
-        return Task(*described, self.map, self.layout_seed, fresh=self.fresh)
+        task = Task(*described, self.map, self.layout_seed, fresh=self.fresh)
+        if (saved := self.starts) is None:
+            return task
+        base = replace(task, name=saved.base)
+        return replace(task, starts=Starts(base, (), saved.step_cap, distance=saved.distance))
 
 
 class Moved(_Event, frozen=True):
@@ -65,6 +82,8 @@ class Began(_Event, frozen=True):
     sources: list[str] | None
     mix: dict[str, float] | None = None
     """The weight of each task, if every episode draws its own."""
+    explores: bool = False
+    """Whether the explorer plays it, and not the learner."""
 
 
 class Bout(_Event, frozen=True):
@@ -72,7 +91,7 @@ class Bout(_Event, frozen=True):
 
     task: str
     stop: str
-    """What ended it: a stop rule's name, or cap, threshold, budget or user."""
+    """What ended it: a stop rule's name, or cap, threshold, budget, user, won or explored."""
     steps: int
     episodes: int
     successes: int

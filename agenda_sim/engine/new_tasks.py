@@ -1,7 +1,7 @@
 """The tasks that a policy makes."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -23,15 +23,11 @@ class TaskMaker:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._domain, self._graph = session.plan.domain, session.graph
+        self._started: dict[tuple[Task, tuple[int, ...], int], Task] = {}
 
     def add(self, name: str | None, text: str | None, features: Mapping[str, Any]) -> Task:
         """The task that has these features, or that the map `text` draws."""
-        if name is not None and not (
-            isinstance(name, str) and 0 < len(name) <= _LONGEST_NAME and name.isprintable()
-        ):
-            raise AgendaSimError(
-                f"a task's name should be a short line of text, found {name!r:.80}"
-            )
+        _check_name(name)
         if text is None:
             given = {k: v.item() if isinstance(v, np.generic) else v for k, v in features.items()}
             task = self._domain.task(name or task_name(given, _NAME_DIGITS), self._defaults | given)
@@ -53,6 +49,29 @@ class TaskMaker:
         self._session.add_task(task)
         return task
 
+    def add_start(self, name: str | None, base: Task, states: Any, step_cap: int | None) -> Task:
+        """The task `base`, begun from the `states` that its explorer has saved."""
+        _check_name(name)
+        explorer = self._session.explorer(base)
+        given = list(states) if isinstance(states, Iterable) else [states]
+        saved = range(explorer.state_count)
+        if not (given and all(isinstance(n, int | np.integer) and n in saved for n in given)):
+            raise AgendaSimError(
+                f"exploring {base.name!r} has saved the states 0 to {saved[-1]:,}; "
+                f"found {states!r:.80}"
+            )
+        numbers = tuple(map(int, given))
+        starts = explorer.starts(numbers, step_cap)
+        known = self._started.get(same := (base, numbers, starts.step_cap))
+        if known is not None and name in (None, known.name):
+            return known
+        if name is None:
+            name = f"{base.name}+{explorer.depth(numbers[0])}"
+            name += f"#{len(self._graph)}" if name in self._graph else ""
+        self._started[same] = task = replace(base, name=name, derived=False, starts=starts)
+        self._session.add_task(task, numbers)
+        return task
+
     def _check(self, task: Task) -> None:
         target = self._graph.target
         if task.descriptor.keys() != target.descriptor.keys():
@@ -71,3 +90,9 @@ class TaskMaker:
     def _test_levels(self) -> set[object]:
         levels = (level for test in self._session.plan.tests for level in test.levels)
         return {level.identity for level in levels if not level.fresh}
+
+
+def _check_name(name: object) -> None:
+    fits = isinstance(name, str) and 0 < len(name) <= _LONGEST_NAME and name.isprintable()
+    if not (fits or name is None):
+        raise AgendaSimError(f"a task's name should be a short line of text, found {name!r:.80}")

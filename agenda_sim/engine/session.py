@@ -12,6 +12,7 @@ import numpy as np
 
 from ..errors import AgendaSimError
 from ..graph.growing import GrowingGraph
+from ..learning import interrupts
 from ..learning.interrupts import Stopped
 from ..learning.learner import Learner, Mixing
 from ..learning.tally import NEVER, Stop, Tally, TaskFigures
@@ -20,6 +21,7 @@ from . import events
 from .bouts import RunningBout
 from .curves import FIRST_GAP_STEPS, RecentEpisodes, next_point
 from .evaluator import Evaluator, Schedule, finite
+from .exploration import Exploration, Explorer
 from .mixing import EpisodeMixer
 from .plan import Plan
 from .settings import AgendaSettings
@@ -28,6 +30,7 @@ MANUAL_TASK = "wheel"
 """The setting, as recordings name it, by which a user chooses the task."""
 
 _SLICE_SECONDS = 0.02
+_SHORT_SLICE_STEPS = 200
 
 Callback = Callable[["Session"], int | None]
 """Called before each slice of training, and once the budget is spent. It may wait, intervene or
@@ -83,6 +86,11 @@ class Session:
         self.callbacks = list(callbacks)
         self.recorded: RecordedResults | None = None
         self.stop_request = threading.Event()
+        self.can_explore = True
+        """False where every step must be taken by a user's own loop."""
+        self.player: object = learner
+        """The learner, or the explorer while that takes the steps."""
+        self._explorers: dict[Task, Explorer] = {}
         self._trainer = learner if isinstance(learner, Mixing) else EpisodeMixer(learner, seed)
         self._paused: RunningBout | None = None
         self._recent, self._next_point = RecentEpisodes(), FIRST_GAP_STEPS
@@ -105,9 +113,9 @@ class Session:
         for listener in self.listeners:
             listener(event)
 
-    def add_task(self, task: Task) -> None:
+    def add_task(self, task: Task, states: Sequence[int] = ()) -> None:
         self.graph.add(task)
-        self.emit(events.Added.of(self.steps, task))
+        self.emit(events.Added.of(self.steps, task, states))
 
     def move(self, task: Task, by_user: bool = False) -> float:
         """Walk to `task` along the graph, and return the switch cost paid."""
@@ -130,6 +138,29 @@ class Session:
         games = map(self.plan.domain.game, mix or [task])
         tally = Tally(stop, max(game.max_return for game in games) if stop.share else math.inf)
         bout = RunningBout(task, stop, tally, mix, self.graph.targets)
+        return self._play(bout, sources)
+
+    def explorer(self, task: Task) -> Explorer:
+        """The explorer of `task`. It raises if the task's states cannot be saved."""
+        if not self.can_explore:
+            raise AgendaSimError("every step is taken by your own training loop")
+        if task not in self._explorers:
+            self._explorers[task] = Explorer(self.plan.domain, task, self.seed)
+        return self._explorers[task]
+
+    def explore(self, task: Task, steps: int) -> Exploration:
+        """One bout of exploring `task`, where the walk stands."""
+        explorer, stop = self.explorer(task), Stop(steps)
+        explorer.news = ""
+        bout = RunningBout(task, stop, Tally(stop), explorer=explorer)
+        spent = self._play(bout, None).steps
+        while bout.tally.steps < spent and not explorer.news:  # a record holds no states
+            explorer.train(bout.tally, min(spent - bout.tally.steps, _SHORT_SLICE_STEPS))
+            interrupts.check()
+        return explorer.findings()
+
+    def _play(self, bout: RunningBout, sources: Sequence[Task] | None) -> events.Bout:
+        stop, tally = bout.stop, bout.tally
         self.emit(bout.began(self.steps, sources))
         if self.recorded is None:
             self._enter(bout, sources)
@@ -174,7 +205,7 @@ class Session:
     def save(self) -> tuple[SessionState, Tally] | None:
         """The state, if a callback asks in a bout of the policy's, from which a run can go on."""
         mixed = isinstance(self._trainer, EpisodeMixer) and self._trainer.has_mixed
-        if self._paused is None or self.manual_task or mixed:
+        if self._paused is None or self._paused.explorer or self.manual_task or mixed:
             return None
         curves = self._recent, self._next_point, self.evaluator.schedule
         state = SessionState(self.steps, dict(self.seconds), *curves, self._paused.figures)
@@ -225,7 +256,10 @@ class Session:
             self._enter(suspended, None)
 
     def _enter(self, bout: RunningBout, sources: Sequence[Task] | None) -> None:
-        if bout.mix is None or sources is not None:
+        player = bout.explorer or self.learner
+        if player is not self.player:  # the two differ greatly in speed
+            self.player, self._slice_steps = player, min(self._slice_steps, _SHORT_SLICE_STEPS)
+        if bout.explorer is None and (bout.mix is None or sources is not None):
             self._trainer.enter(bout.task, sources)
         if bout.mix is not None:
             weights = np.fromiter(bout.mix.values(), np.float64)
@@ -242,9 +276,9 @@ class Session:
             self.evaluator.steps_allowed(self.steps, on_target),
         )
         before, started = tally.steps, time.perf_counter()
-        self._trainer.train(tally, steps)
+        (bout.explorer or self._trainer).train(tally, steps)
         taken, seconds = tally.steps - before, time.perf_counter() - started
-        if not (taken or tally.fired or self.ending):
+        if not (taken or bout.fired or self.ending):
             raise AgendaSimError(
                 "the learner's train() took no steps; report each with tally.add_steps"
             )

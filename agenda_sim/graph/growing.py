@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import AgendaSimError
-from ..tasks.task import Task
+from ..tasks.task import Starts, Task
 from .task_graph import TaskGraph
 
 MAX_ADDED_TASKS = 1_000_000
@@ -83,7 +83,9 @@ class GrowingGraph:
 
     def parent(self, task: Task) -> tuple[Task, float]:
         """The task that an added task hangs from, and their distance."""
-        if task not in self._parents:
+        if task not in self._parents and task.starts:
+            self._parents[task] = self._nearest_start(task, task.starts)
+        elif task not in self._parents:
             fixed, scale = self.fixed.tasks, self.fixed.scale
             count = len(fixed) + min(self._numbers[task], _HUBS)
             if len(self._points) < count:
@@ -131,6 +133,15 @@ class GrowingGraph:
             return route, up[shared] + down[shared]
         across, length = self.fixed.route(ups[-1], downs[-1])
         return ups[1:] + across + downs[-2::-1], up[ups[-1]] + length + down[downs[-1]]
+
+    def _nearest_start(self, task: Task, starts: Starts) -> tuple[Task, float]:
+        """Tasks that differ only in where they start are as far apart as their starts."""
+        gaps = {self.task(starts.base.name): starts.distance}
+        for older in self.added[: min(self._numbers[task], _HUBS)]:
+            if older.starts and older.starts.base.name == starts.base.name:
+                gaps[older] = abs(older.starts.distance - starts.distance)
+        nearest = min(gaps, key=gaps.__getitem__)
+        return nearest, gaps[nearest]
 
     def _adjacent(self, task: Task) -> list[Task]:
         own = [self.parent(task)[0]] if task in self._numbers else self.fixed.neighbours(task)

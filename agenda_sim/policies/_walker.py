@@ -5,6 +5,7 @@ is known, so the walker plans on it: it estimates the reward R of training on ea
 heading for a task at R less the switch cost of the way.
 """
 
+from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
@@ -31,12 +32,13 @@ class Reward(Protocol):
         """Take the option of training on `task`, and update `estimates`."""
 
 
-def walker(agenda: Agenda, reward: Reward) -> None:
+def walker(agenda: Agenda, reward: Reward, why: Callable[[Task], str] | None = None) -> None:
+    """Walk until the run ends. `why` may give the reason for choosing a task, for the screen."""
     while True:
         fixed = agenda.settings.epsilon
         epsilon = reward.epsilon() if fixed is None else fixed
         exploring = bool(agenda.pool) and agenda.rng.random() < epsilon
-        task = _explore(agenda, epsilon) if exploring else _exploit(agenda, reward)
+        task = _explore(agenda, epsilon) if exploring else _exploit(agenda, reward, epsilon, why)
         agenda.move(task)
         reward.train(task, exploring)
 
@@ -47,7 +49,9 @@ def _explore(agenda: Agenda, epsilon: float) -> Task:
     return near[int(agenda.rng.random() * len(near))]
 
 
-def _exploit(agenda: Agenda, reward: Reward) -> Task:
+def _exploit(
+    agenda: Agenda, reward: Reward, epsilon: float, why: Callable[[Task], str] | None
+) -> Task:
     costs = agenda.switch_costs()
     values = reward.estimates - reward.scale * costs
     best = (-values).argsort(kind="stable")[:_OPTIONS_SHOWN].tolist()
@@ -55,5 +59,7 @@ def _exploit(agenda: Agenda, reward: Reward) -> Task:
         agenda.explain("exploit: the nearest task not tried yet")
         return agenda.tasks[int(np.where(values == np.inf, costs, np.inf).argmin())]
     options = {agenda.tasks[i].name: values[i] for i in best}
-    agenda.explain("exploit: the best reward less switch cost", options)
-    return agenda.tasks[best[0]]
+    task = agenda.tasks[best[0]]
+    reason = f"{why(task)} (ε = {epsilon:.2f})" if why else "the best reward less switch cost"
+    agenda.explain(f"exploit: {reason}", options)
+    return task

@@ -82,6 +82,8 @@ class Domain(ABC):
         """The game of `task`: of its map if it has one, or else laid out from its descriptor."""
 
     def _game(self, task: Task) -> Game:
+        if task.starts and not task.starts.saved:
+            return self.game(task.starts.base)
         if task.starts and self.restorable:  # any other domain builds such a task by itself
             return StartedGame(self.game(task.starts.base), task.starts)
         return self.build(task)

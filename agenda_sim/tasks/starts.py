@@ -23,6 +23,9 @@ class Copying(Protocol):
     def restore_state(self, state: State, saved: Any, seed: int) -> None:
         """Make `state` what it was when `saved`, with new luck from `seed`."""
 
+    def is_continuous(self, state: State) -> bool:
+        """Whether the observation has fractions, so that it may never be seen again exactly."""
+
 
 class StartedWorld(NamedTuple):
     """Another world, and a start state in each row of `starts`."""

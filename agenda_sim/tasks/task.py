@@ -24,9 +24,12 @@ class Starts:
 
     base: "Task"
     saved: tuple[Any, ...]
+    """Empty for a task that is known only from a recording. It then plays as `base` does."""
     step_cap: int
-    step_reward: float = 0.0
+    step_reward: float | None = None
     """The most that a step has been seen to earn without ending the episode."""
+    distance: float = 0.0
+    """How far the first of the states is from the start of `base`, as a share of the best way."""
 
 
 @dataclass(frozen=True, eq=False)

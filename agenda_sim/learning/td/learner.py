@@ -27,6 +27,8 @@ from .values import MAX_CENTRES, Values, new_values, rows_per_step, weight_shape
 
 _DIVERGED = 1e12
 """A mean TD error beyond any reward that a game pays."""
+_MARGIN = 1e-9
+"""It keeps an untried action just ahead of one that was tried and led nowhere."""
 _SPARE_ROWS = 200
 _FIRST_MOVES, _SLICE_SECONDS = 1_000, 0.02
 """An evaluation comes back to Python after so many moves, and then about this often."""
@@ -86,6 +88,7 @@ class TDLearner:
             self._episode["epsilon"] = self._settings.epsilon
             known = self._advisers.advice(sources) if sources else self._initial_weights(self._game)
             self._set_weights(known, self._game)
+        self._drop_optimism(task)
 
     def enter_mix(self, tasks: Sequence[Task], weights: NDArray[np.float64]) -> None:
         self._leave()
@@ -183,6 +186,7 @@ class TDLearner:
             "epsilons": np.array(list(self._epsilons.values()), np.float64),
             "episode": self._episodes.copy(),
             "actions": actions,
+            "saved_starts": np.array(_saved_starts(self._task)),
             "rng": self._rng.copy(),
             "live_traces": live,
             "trace_strength": strength,
@@ -201,7 +205,8 @@ class TDLearner:
             self._advisers.keep(task, copy)
         self._initial_value = float(saved.array("initial_value", np.float64))
         traces = _NO_TRACES
-        if "actions" in arrays and self._domain.restorable:
+        replayable = "actions" in arrays and self._domain.restorable
+        if replayable and saved.array("saved_starts", np.bool_) == _saved_starts(current):
             self._epsilons, traces = saved.epsilons(), saved.traces(knowledge)
             saved.restore_mix(self._mix)
             actions = saved.array("actions", np.uint8, None)
@@ -270,11 +275,29 @@ class TDLearner:
         Those of a larger task lie farther from the goal, so the value of this one's start is still
         optimistic for them, but far less so than one initial value that must suit every state.
         """
-        settings, won = self._settings, self._episode["outcome"] in (WON, WON_TRUNCATED)
-        if not (won and settings.transfer == "optimistic" and settings.values == "table"):
+        if not (self._episode["outcome"] in (WON, WON_TRUNCATED) and self._lowers_values):
             return self._initial_value
         values = self.action_values(self._game, self._game.first_state())
         return min(self._initial_value, float(values.max()))
+
+    def _drop_optimism(self, task: Task) -> None:
+        """A task with saved starts lies on a way to a win, so optimism would only lead off it.
+
+        Each value that was never updated falls to the most that can be earned without winning.
+        """
+        settings, starts = self._settings, task.starts
+        if starts and starts.step_reward is not None and self._lowers_values:
+            steps = 1 / max(1 - settings.gamma, 1 / self._domain.game(starts.base).step_cap)
+            never_winning = starts.step_reward * steps
+            never_winning += _MARGIN * abs(never_winning)
+            if never_winning < self._initial_value:
+                assert self._values is not None
+                weights = self._values.store.weights
+                weights[weights == self._initial_value] = self._initial_value = never_winning
+
+    @property
+    def _lowers_values(self) -> bool:
+        return self._settings.transfer == "optimistic" and self._settings.values == "table"
 
     def _initial_weights(self, game: Game) -> Knowledge:
         shape = weight_shape(game, self._settings)
@@ -313,3 +336,8 @@ class TDLearner:
                 f'{self._settings.bandwidth}, or use values = "linear"',
                 ("learner", "bandwidth"),
             ) from None
+
+
+def _saved_starts(task: Task) -> bool:
+    """False too for a task that is known only from a recording, whose episode cannot be played."""
+    return bool(task.starts and task.starts.saved)

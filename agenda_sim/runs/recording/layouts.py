@@ -11,7 +11,8 @@ from ...tasks.task import Task
 
 def layout_of(domain: Domain, task: Task) -> str | None:
     """The map that gives exactly the game of `task`, if it has none yet and one can."""
-    if task.map is not None or task.fresh or type(domain).describe_map is Domain.describe_map:
+    generated = task.map is None and not (task.fresh or task.starts)
+    if not generated or type(domain).describe_map is Domain.describe_map:
         return None
     try:
         game = domain.game(task)

@@ -107,6 +107,7 @@ class Recording:
     def _check_added(self, event: Added, names: set[str], number: int) -> None:
         features = self.scenario.target.descriptor.keys()
         fits = event.descriptor.keys() == features and event.layout_seed >= 0
+        fits &= not event.starts or (event.starts.base in names and 0 <= event.starts.distance <= 1)
         if event.task in names or not (fits and event.task.isprintable()):
             raise damaged(self.folder / EVENTS, f"line {number} adds a task that does not fit")
         names.add(event.task)

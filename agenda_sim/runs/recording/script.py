@@ -70,6 +70,8 @@ class Script:
         match decision:
             case events.Explained():
                 agenda.explain(decision.reason, decision.values)
+            case events.Added(starts=events.SavedStates() as starts):
+                agenda.add_start(starts.states, starts.base, starts.step_cap, decision.task)
             case events.Added() if decision.map is not None:
                 agenda.add_task(decision.task, decision.map)
             case events.Added():
@@ -77,6 +79,8 @@ class Script:
                 agenda.add_task(decision.task, **features)
             case events.Moved():
                 agenda.move(decision.task)
+            case events.Began(explores=True):
+                agenda.explore(int(decision.rules.get("steps", 0)))
             case events.Began() if decision.rules.keys() <= set(Stop._fields):
                 rules: dict[str, Any] = decision.rules
                 agenda.train(**rules, sources=decision.sources, mix=decision.mix)
