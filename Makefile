@@ -1,5 +1,6 @@
 PYTHON ?= python3
-SCENARIO ?= gridworld-agenda
+SCENARIO ?= gridworld-race
+RACE ?= --policy walk --policy scratch
 BIN := .venv/bin
 
 .PHONY: setup run test lint test-deep bench reproduce screenshot
@@ -12,7 +13,7 @@ setup: .venv/.installed
 	touch $@
 
 run: setup
-	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/agenda-sim tui $(SCENARIO); \
+	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/agenda-sim tui $(SCENARIO) $(RACE); \
 	else $(BIN)/agenda-sim run $(SCENARIO); fi
 
 test: setup

@@ -107,6 +107,11 @@ class Session:
             return "threshold"
         return "budget" if self.steps >= self.settings.budget_steps else ""
 
+    @property
+    def waiting_bout(self) -> Tally | None:
+        """The tally of the policy's bout, while that waits for a callback."""
+        return self._paused and self._paused.tally
+
     def emit(self, event: events.Event) -> None:
         if self.stop_request.is_set():
             raise Stopped

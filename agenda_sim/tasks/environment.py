@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..errors import AgendaSimError
 from .game import Game
+from .picture import Picture
 from .rules import GOING, TRUNCATED, is_terminal, is_win
 from .streams import new_stream
 from .task import Descriptor
@@ -54,6 +55,10 @@ class GameEnv(gymnasium.Env[Observation, int]):
 
     def render(self) -> Any:
         return self.to_map() if self.render_mode == "ansi" else None
+
+    def picture(self) -> Picture:
+        """How the episode looks now."""
+        return self.game.picture(self.state)
 
     def to_map(self) -> str:
         """The present state as map text."""

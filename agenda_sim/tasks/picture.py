@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 
 
 class Tile(NamedTuple):
@@ -21,6 +21,14 @@ class Picture:
     focus: tuple[int, int] = (0, 0)
     """The agent's row and column, which a small window keeps in view."""
     caption: str = ""
+
+
+@runtime_checkable
+class Pictured(Protocol):
+    """A Gymnasium environment that can draw the episode that it is playing."""
+
+    def picture(self) -> Picture:
+        """How the episode looks now."""
 
 
 class Action(NamedTuple):

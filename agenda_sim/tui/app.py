@@ -1,5 +1,6 @@
 """The application: its themes, and the first screen."""
 
+import asyncio
 import gc
 import sys
 from collections.abc import Callable, Iterable
@@ -16,14 +17,14 @@ from ..errors import AgendaSimError
 from ..tasks.user_code import describe
 from .loading import in_background
 from .screens.dialogs import Confirmation, Notice
+from .screens.launcher import Opening
 from .screens.page import Page
 from .text.palette import THEMES
 
-Opening = Callable[[], Callable[[], Page]]
-"""Does the slow work of loading, in a thread, and returns what makes the first screen."""
-
 
 class AgendaApp(App[None]):
+    """The terminal UI. It says that it is loading until its first screen is ready."""
+
     TITLE = "agenda-sim"
     CSS_PATH = "app.tcss"
     BINDINGS = [Binding("q,ctrl+c", "quit", show=False)]
@@ -37,7 +38,9 @@ class AgendaApp(App[None]):
         self.theme = THEMES[0].name
 
     def compose(self) -> ComposeResult:
-        yield Static("Loading… a game's first run compiles it, which takes a moment.", id="loading")
+        yield Static(
+            "Loading and compiling… The first run of a game takes a few seconds.", id="loading"
+        )
 
     @work
     async def on_mount(self) -> None:
@@ -65,6 +68,11 @@ class AgendaApp(App[None]):
 
 def show(opening: Opening) -> None:
     """Run the UI. What kept it from opening is raised afterwards, for the terminal to keep."""
+    if _in_event_loop():
+        raise AgendaSimError(
+            "the UI cannot open inside a notebook or another event loop; run `agenda-sim tui` in a "
+            "terminal, or plot a run here with sim.run(...).plot()"
+        )
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         opening()
         raise AgendaSimError("the UI needs a terminal; without one, use `agenda-sim run`")
@@ -74,6 +82,14 @@ def show(opening: Opening) -> None:
         raise AgendaSimError(app.failure)
     if app.return_code:
         sys.exit(app.return_code)
+
+
+def _in_event_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
 
 
 def _settled(opening: Opening) -> Callable[[], Page]:

@@ -32,8 +32,6 @@ async def in_background(work: Callable[[], T]) -> T:
 
 def warmed(scenario: "Scenario", policy: object = None) -> "Scenario":
     """Build now what the panels would otherwise build while the user waits for a key."""
-    import scipy.optimize  # noqa: F401  (networkx lays graphs out with it)
-
     from ..tasks.streams import new_stream
 
     _ = scenario.for_policy(policy).graph.graph

@@ -1,6 +1,6 @@
 """The ways into the UI. Each loads what its screen needs, while the app says that it is loading."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +11,11 @@ if TYPE_CHECKING:
     from ..engine.agenda import Policy
     from ..learning.learner import LearnerFactory
     from ..scenario.scenario import ScenarioLike
+    from .playing.setup import Setup
 
 
 def picker() -> Callable[[], Page]:
+    """The list of scenarios and recordings."""
     from .screens.picker import PickerScreen
 
     return PickerScreen
@@ -26,15 +28,30 @@ def live(
     seed: int | None = None,
     learner: "LearnerFactory | None" = None,
 ) -> Callable[[], Page]:
-    from ..scenario.scenario import load_scenario
+    """A live run. Given a path or a built-in name, each restart reads the file again."""
     from .screens.live import LiveScreen
 
-    return partial(
-        LiveScreen, warmed(load_scenario(source, overrides), policy), policy, seed, learner
-    )
+    return partial(LiveScreen, *_setups(source, overrides, [policy], seed, learner))
+
+
+def race(
+    source: "ScenarioLike",
+    overrides: Mapping[str, Any] | None = None,
+    policies: "Sequence[Policy | str | None]" = (),
+    seed: int | None = None,
+    learner: "LearnerFactory | None" = None,
+) -> Callable[[], Page]:
+    """A race of two policies. Left out, they are the scenario's own and scratch."""
+    from .screens.race import RaceScreen
+
+    setups = _setups(source, overrides, policies or (None, "scratch"), seed, learner)
+    if not policies and setups[0].name == "scratch":
+        setups[0] = setups[0].reloaded({"policy": "auto"})
+    return partial(RaceScreen, setups)
 
 
 def recorded(folder: str, trust: bool = False) -> Callable[[], Page]:
+    """The recording in `folder`."""
     from ..engine.events import Moved
     from ..runs.recording.reader import Recording
     from .screens.recorded import RecordedScreen
@@ -71,3 +88,19 @@ def edit(
     if source is None:
         return partial(GameMenuScreen, level_kits())
     return partial(EditorScreen, open_draft(source, game, task))
+
+
+def _setups(
+    source: "ScenarioLike",
+    overrides: Mapping[str, Any] | None,
+    policies: "Sequence[Policy | str | None]",
+    seed: int | None,
+    learner: "LearnerFactory | None",
+) -> "list[Setup]":
+    from ..scenario.unread import refuse_unread
+    from .playing.setup import Setup
+
+    setups = [Setup.load(source, overrides, policy, seed, learner) for policy in policies]
+    players = [(setup.loaded, setup.policy) for setup in setups]
+    refuse_unread(overrides or {}, players, learner is not None)
+    return setups

@@ -19,16 +19,23 @@ def watch(
     policy: Policy | str | None = None,
     seed: int | None = None,
     *,
+    against: Policy | str | None = None,
     overrides: Mapping[str, Any] | None = None,
     learner: LearnerFactory | None = None,
 ) -> None:
-    """Watch a run in the terminal UI, until the user quits. The arguments are those of `run`."""
+    """Watch a run in the terminal UI, until the user quits.
+
+    With a second policy to run `against`, it is a race. The other arguments are those of `run`.
+    """
     if learner is not None and not is_factory(learner):
         raise AgendaSimError(
             "scratch and each restart need a learner of their own, so give its class, or a "
             "function of (domain, settings, seed)"
         )
     try:
-        show(partial(openings.live, scenario, overrides, policy, seed, learner))
+        if against is None:
+            show(partial(openings.live, scenario, overrides, policy, seed, learner))
+        else:
+            show(partial(openings.race, scenario, overrides, (policy, against), seed, learner))
     finally:
         gc.unfreeze()  # the caller's program goes on

@@ -22,6 +22,18 @@ class User:
     def text(self):
         return "\n".join(self.lines)
 
+    def colour_of(self, text):
+        strips = self.app.screen._compositor.render_strips()
+        return next(s.style.color.triplet.hex for strip in strips for s in strip if text in s.text)
+
+    async def set(self, key, value):
+        """Type a value into the table of settings."""
+        await self.sees("enter runs again")
+        form = self.app.screen
+        form.action_move(form._keys.index(key) - form._row - 1, 0)
+        await self.press(*["down"] * (form._keys[form._row] != key))
+        self.app.screen.query_one("Input").value = value
+
     async def press(self, *keys):
         for key in keys:
             self.app.simulate_key(key)
@@ -50,10 +62,13 @@ class User:
     async def loses(self, text):
         await self.until(lambda: text not in self.text, f"{text!r} go")
 
+    async def at(self, step):
+        await self.until(lambda: f" step {step:,} " in self.lines[0], f"step {step}")
+
     async def run_to(self, step):
         self.app.screen.hold(step)
-        await self.sees(f"step {step:,} of")
-        await self.until(lambda: self.app.screen.player.resting)
+        await self.at(step)
+        await self.until(lambda: all(run.resting for run in self.app.screen.shown))
         await self.pilot.pause(0)
 
 

@@ -1,8 +1,8 @@
-
 import pytest
 from rich.cells import cell_len
 
 from agenda_sim.engine import events
+from agenda_sim.learning.tally import TaskFigures
 from agenda_sim.runs.runner import Run
 from agenda_sim.scenario.scenario import load_scenario
 from agenda_sim.tasks.picture import Tile
@@ -65,3 +65,24 @@ def test_the_view_of_a_long_run_stays_small(corridors):
         run_view.add(events.Began(step, task, {}, None))
         run_view.add(events.Bout(step + 1, task, "steps", 1, 1, 1, 0, 0, [0], False))
     assert len(run_view.decisions) + len(run_view.switches) + len(run_view.tasks["a"].curve) < 5_000
+
+
+def test_the_view_keeps_only_the_latest_added_tasks(corridors, monkeypatch):
+    monkeypatch.setattr("agenda_sim.tui.playing.run_view.TASKS_KEPT", 10)
+    run_view = RunView(load_scenario(corridors).graph)
+    for step in range(100):
+        run_view.add(events.Added(step, f"new{step}", {}, None, ()))
+        for name in ("new0", f"new{step}"):
+            run_view.add(events.Bout(step, name, "mastered", 1, 1, 1, 0, 0, [0], False))
+    kept = {"new0", *(f"new{step}" for step in range(91, 100))}
+    assert run_view.added.keys() == run_view.tasks.keys() == run_view.learned == kept
+
+
+def test_the_view_shares_a_running_mix_out_and_then_takes_its_figures(corridors):
+    run_view = RunView(load_scenario(corridors).graph)
+    run_view.add(events.Began(0, "two", {}, None, {"two": 3, "five": 1}))
+    assert (run_view.mix["two"], run_view.steps_on("five", 100)) == (0.75, 25)
+    figures = {"two": TaskFigures(40, 20, 15, 0, 0), "five": TaskFigures(60, 0, 0, 0, 0)}
+    run_view.add(events.Bout(100, "two", "steps", 100, 20, 15, 0, 0, [], False, figures))
+    assert [task.success_rate for task in run_view.tasks.values()] == [0.75, None]
+    assert run_view.steps_on("five", 100) == 60

@@ -1,36 +1,49 @@
 """Finding out how long a run will be, so that the screen can pace it."""
 
 import time
-from collections.abc import Sequence
 
-from ...engine.events import Listener
-from ...engine.session import Callback, Session
+from ...engine.session import Session
 from ...learning.tally import NEVER
-from ...runs.runner import Run
-from ...scenario.policy_catalog import builtin_name
-from ...scenario.scenario import Scenario
-from .playback import Stopped
-from .player import Player
+from .run_playback import RunPlayback
+from .setup import Setup
 
 _CPU_SECONDS = 5.0
 
 
-def dry_run(scenario: Scenario, policy: object, seed: int) -> Player:
-    """A headless run that gives up after a few seconds. Scratch stands in for a user's policy."""
-    stand_in = builtin_name(policy) or "scratch"
-    deadline = None
+class DryRun(RunPlayback):
+    """A hidden copy of a run, played flat out, which gives up after a few seconds.
 
-    def give_up(session: Session) -> None:
-        nonlocal deadline
-        if session.steps and deadline is None:  # compiling is over
-            deadline = time.thread_time() + _CPU_SECONDS
-        if deadline and time.thread_time() > deadline:
-            raise Stopped
+    A user's code is never run twice, so scratch stands in for a user's policy.
+    """
 
-    def make_run(listeners: Sequence[Listener], callbacks: Sequence[Callback]) -> Run:
-        return Run(scenario, stand_in, seed, listeners=listeners, callbacks=[give_up, *callbacks])
+    def __init__(self, setup: Setup) -> None:
+        self._exact = setup.has_builtin_policy
+        played = setup if self._exact else setup.from_scratch()
+        super().__init__(
+            setup.scenario.graph,
+            lambda listeners, callbacks: played.run(listeners, [self._give_up, *callbacks]),
+        )
+        self._deadline: float | None = None
+        self.allow(NEVER)
 
-    player = Player(scenario.graph, make_run)
-    player.allow(NEVER)
-    player.start()
-    return player
+    @staticmethod
+    def suits(setup: Setup) -> bool:
+        """Whether a threshold may end the run early, and a copy of it would disturb nothing."""
+        return setup.scenario.threshold is not None and setup.self_contained
+
+    @property
+    def length(self) -> int | None:
+        """The steps that it took, once it has ended."""
+        return self.run_view.ended and self.run_view.ended.step
+
+    @property
+    def finish(self) -> int | None:
+        """The step at which the real run will reach its threshold, if that is known."""
+        ended = self.run_view.ended
+        return ended.step if self._exact and ended and ended.reached else None
+
+    def _give_up(self, session: Session) -> None:
+        if session.steps and self._deadline is None:  # compiling is over
+            self._deadline = time.thread_time() + _CPU_SECONDS
+        if self._deadline and time.thread_time() > self._deadline:
+            self.stop()

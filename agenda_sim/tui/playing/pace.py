@@ -10,14 +10,18 @@ _OPENING_SPEED = 8
 
 
 class Pace:
-    """Left alone, it starts slowly enough to follow each move, and ends after about a minute."""
+    """A speed. Left alone, it starts slowly enough to follow each move, and then grows."""
 
-    def __init__(self, length: int) -> None:
+    def __init__(self, length: int, seconds: float = MINUTE) -> None:
+        self.seconds = seconds
+        """How long `length` steps should take."""
         self.length = length
         """The steps that the run is expected to take."""
         self.chosen: float | None = None
         """The speed that the user has set."""
         self.paused = False
+        self.stride = 1
+        """The steps for each move on screen. A network plays many episodes side by side."""
         self._owed = 0.0
 
     @property
@@ -29,10 +33,12 @@ class Pace:
         if self.chosen:
             return self.chosen
         return max(
-            _OPENING_SPEED, 3 * max(self.length, steps) ** (1 / 3) * steps ** (2 / 3) / MINUTE
+            _OPENING_SPEED * self.stride,
+            3 * max(self.length, steps) ** (1 / 3) * steps ** (2 / 3) / self.seconds,
         )
 
     def shift(self, steps: int, faster: bool) -> None:
+        """Go to the next of `SPEEDS`, up or down."""
         now = self.speed(steps)
         if faster:
             self.chosen = next((speed for speed in SPEEDS if speed > now), SPEEDS[-1])

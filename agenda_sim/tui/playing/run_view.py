@@ -14,6 +14,8 @@ from ...tasks.task import Task
 DECISIONS_KEPT = 500
 TASKS_KEPT = 10_000
 TRAIL_LENGTH = 6
+LEARNED_STOPS = "converged", "mastered", "share"
+"""The stop rules that find the agent good enough at a task."""
 
 _TASK_POINTS = 32
 _RECENT_EPISODES = 10
@@ -189,7 +191,7 @@ class RunView:
         self._counted = bout.step
         if not bout.by_user:
             self._suspended.clear()
-        learned = bout.stop in ("converged", "mastered", "share") and not self.mix
+        learned = bout.stop in LEARNED_STOPS and not self.mix
         for name, figures in bout.by_task.items():
             task = self._trained(name)
             task.count(figures, bout.step)

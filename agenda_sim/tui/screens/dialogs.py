@@ -1,6 +1,7 @@
 """Small screens over another: a message, a question, and the keys."""
 
 from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from textual import work
 from textual.app import ComposeResult
@@ -13,8 +14,12 @@ from textual.widgets import Input, Static
 from ...scenario.toml_text import printable
 from ...tasks.user_code import describe
 
+T = TypeVar("T")
+
 
 class Notice(ModalScreen[None]):
+    """A message that waits to be closed."""
+
     BINDINGS = [
         Binding("escape,enter,question_mark", "dismiss", "Close"),
         Binding("q", "app.quit", "Quit"),
@@ -51,13 +56,16 @@ class Confirmation(ModalScreen[None]):
         self._proceed()
 
 
-class Question(ModalScreen[None]):
-    """It stays open, with the reason, for as long as `accept` raises."""
+class Question(ModalScreen[T | None]):
+    """A question whose result is what `accept` makes of the answer.
+
+    It stays open, with the reason, for as long as `accept` raises.
+    """
 
     BINDINGS = [Binding("escape", "dismiss", "Cancel")]
 
     def __init__(
-        self, title: str, hint: str, value: str, accept: Callable[[str], Awaitable[None]]
+        self, title: str, hint: str, value: str, accept: Callable[[str], Awaitable[T]]
     ) -> None:
         super().__init__()
         self._heading, self._hint, self._value, self._accept = title, hint, value, accept
@@ -72,8 +80,8 @@ class Question(ModalScreen[None]):
     @work(exclusive=True)
     async def on_input_submitted(self, answer: Input.Submitted) -> None:
         try:
-            await self._accept(answer.value.strip())
+            result = await self._accept(answer.value.strip())
         except Exception as error:
             self.query_one("#refusal", Static).update(describe(error))
         else:
-            self.dismiss()
+            self.dismiss(result)

@@ -32,7 +32,7 @@ CLOSING_KEYS = [
 
 
 class Page(Screen[None]):
-    """A subclass's `BINDINGS` end with `CLOSING_KEYS`."""
+    """A full screen. A subclass's `BINDINGS` end with `CLOSING_KEYS`."""
 
     ABOUT = ""
     """How to read the screen, for its help page."""
@@ -54,9 +54,11 @@ class Page(Screen[None]):
         self.refresh_bindings()
 
     def keys(self) -> list[Binding]:
+        """The keys of this screen."""
         return [binding for binding in self.BINDINGS if isinstance(binding, Binding)]
 
     def commands(self) -> Iterator[SystemCommand]:
+        """Its keys as entries of the command palette."""
         for binding in self.keys():
             run = partial(self.run_action, binding.action)
             yield SystemCommand(binding.tooltip, f"Key: {self._shown(binding)}", run)

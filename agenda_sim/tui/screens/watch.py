@@ -1,173 +1,142 @@
-"""Watching a run, live or recorded: the clock that paces it, and scratch beside it."""
+"""The dashboard of one run, live or recorded, with scratch beside it."""
 
-import math
-import time
+from collections.abc import Sequence
 
-from textual.message import Message
+from textual.app import ComposeResult
+from textual.widgets import Footer
 
-from ...engine.agenda import Policy
-from ...learning.learner import LearnerFactory, Snapshot
 from ...learning.tally import NEVER
-from ...runs.runner import Run
-from ...scenario.policy_catalog import builtin_name
-from ...scenario.scenario import Scenario
 from ...tasks.task import Task
-from ..playing.pace import Pace
 from ..playing.playback import Playback
-from ..playing.player import Player
-from ..text.headline import headline
-from ..text.wording import short
-from ..widgets.canvas import Span
-from .dashboard import VIEW_KEYS, DashboardScreen
+from ..playing.run_playback import RunPlayback
+from ..playing.setup import Setup
+from ..playing.sight import Sight
+from ..text.headline import headline, learner_settings, walk_settings
+from ..text.wording import GAP
+from ..widgets.dashboard import ZOOMS, Dashboard
+from ..widgets.diagram import TaskPicker
 from .dialogs import Notice
 from .generator import GeneratorScreen
+from .paced import PACE_KEYS, PacedScreen
 from .page import key
 from .play import PlayScreen
 
-_EPISODE_SECONDS = 1 / 15
-_PANEL_SECONDS = 0.3
-_FLAT_OUT_SECONDS = 0.6
-"""Drawing holds the interpreter, so each frame costs the run time."""
-_QUIT_SECONDS = 0.15
-
 WATCH_KEYS = [
-    key("space", "pause", "Pause, or carry on", "Pause"),
-    key("full_stop", "step", "Take one step"),
-    key("minus", "shift(False)", "Go slower", "Slower"),
-    key("plus,equals_sign", "shift(True)", "Go faster", "Faster"),
-    key("f", "flat_out", "Go flat out, or back to the one-minute pace", "Flat out", wide=True),
-    *VIEW_KEYS,
+    *PACE_KEYS,
+    key("down", "select(1)", "Select the next task, and inspect it", "Task"),
+    key("up", "select(-1)", "Select the previous task"),
+    *(
+        key(str(n), f"zoom('{name}')", f"Enlarge the {name} panel")
+        for n, name in enumerate(ZOOMS, 1)
+    ),
+    key("pagedown", "turn_log(3)", "Scroll the log to older decisions"),
+    key("pageup", "turn_log(-3)", "Scroll the log to newer decisions"),
     key("g", "generator", "Step through the curriculum generator"),
     key("p", "play", "Play the selected or current task yourself"),
 ]
 
 
-class WatchScreen(DashboardScreen):
-    class Rested(Message):
-        """A run is waiting. Its thread posts this."""
+class WatchScreen(PacedScreen):
+    """The panels of one run. A subclass starts its playbacks."""
+
+    ABOUT = (
+        "An agent is choosing its own training tasks. Each mark of the graph is a task, and edges "
+        "join similar ones. The agent ◉ walks along them, trains where it stops, and takes what it "
+        "has learned to the next. Scratch is the same learner on the target ★ alone."
+    )
+    LIVE = False
 
     playback: Playback
     """What the panels tell of."""
-    player: Player
-    """What plays the episode. In a live run it is the same."""
+    simulation: RunPlayback
+    """What plays the episodes. In a live run it is the same."""
 
-    def __init__(
-        self,
-        scenario: Scenario,
-        policy: Policy | str,
-        seed: int,
-        learner: LearnerFactory | None = None,
-    ) -> None:
-        super().__init__(scenario.for_policy(policy))
-        self.source = scenario
-        """Before any policy's own table is laid over it."""
-        self.policy, self.seed, self.learner = policy, seed, learner
-        self.pace = Pace(self.scenario.file.agenda.budget_steps)
-        self.scratch: Player | None = None
-        self._ticked = self._drawn = time.monotonic()
-        self._drawn_steps = 0
-        self._measured_speed = 0.0
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup.scenario, setup.seed)
+        self.setup = setup
+        self.dashboard = Dashboard(self.scenario)
+        self.scratch: RunPlayback | None = None
         self._blamed: Playback | None = None
 
     @property
-    def here(self) -> Task:
-        return self.scenario.graph.task(self.playback.run_view.here or self.scenario.target)
+    def clocked(self) -> Sequence[Playback]:
+        return [self.playback]
 
     @property
-    def moving(self) -> bool:
-        return not (self.pace.paused or self.playback.over)
+    def shown(self) -> Sequence[RunPlayback]:
+        return [self.simulation]
 
-    def playbacks(self) -> list[Playback]:
-        return [self.playback, self.player, *filter(None, [self.scratch])]
+    @property
+    def hidden(self) -> Sequence[Playback | None]:
+        return [self.scratch]
 
-    def on_mount(self) -> None:
-        self.set_interval(_EPISODE_SECONDS, self.tick)
+    @property
+    def length(self) -> int | None:
+        """The run's last step, if that is certain."""
+        raise NotImplementedError
 
-    def on_unmount(self) -> None:
-        for wait_seconds in (0, _QUIT_SECONDS):
-            for playback in set(self.playbacks()):
-                playback.stop(wait_seconds)
+    @property
+    def here(self) -> Task:
+        """Where the walk stands."""
+        run_view = self.playback.run_view
+        return run_view.task(run_view.here or "") or self.scenario.target
 
-    def on_watch_screen_rested(self) -> None:
-        self.redraw()
+    @property
+    def sight(self) -> Sight:
+        """The episode to show."""
+        return self.simulation.sight
 
-    def rested(self) -> None:
-        if not self.moving:
-            self.post_message(self.Rested())
-
-    def allow(self, step: int) -> None:
-        self.player.overlay = bool(self.dashboard.board.overlay)
-        self.player.allow(step)
-
-    def hold(self, step: int = 0) -> None:
-        """Pause, at `step` if that is still ahead."""
-        self.pace.paused = True
-        self.allow(max(step, self.playback.steps))
-        self.redraw()
+    def compose(self) -> ComposeResult:
+        yield self.status
+        yield self.dashboard
+        yield Footer(show_command_palette=False)
 
     def tick(self) -> None:
-        now, steps, pace = time.monotonic(), self.playback.steps, self.pace
-        seconds, self._ticked = min(now - self._ticked, 1), now
         self._keep_scratch_level()
-        if not self.moving and self.player.resting and (not self.scratch or self.scratch.resting):
-            return
-        if now - self._drawn >= (_FLAT_OUT_SECONDS if pace.flat_out else _PANEL_SECONDS):
-            self._measured_speed = max(0, steps - self._drawn_steps) / (now - self._drawn)
-            self.redraw()
-            if not self.player.resting:
-                self.player.look()
-        elif not pace.flat_out and self.is_active:
-            self.dashboard.show_episode(self.playback.run_view, self.sight())
-        if not (self.moving and self.playback.run_view.here):
-            return
-        if pace.flat_out:
-            self.allow(NEVER)
-        elif self.playback.limit - steps <= pace.speed(steps):  # a slow learner builds up no debt
-            self.allow(max(steps, self.playback.limit) + pace.due(steps, seconds))
+        super().tick()
 
-    def redraw(self) -> None:
-        if not self.is_current:
-            return
-        playback, scratch = self.playback, self.scratch.run_view if self.scratch else None
-        self._drawn, self._drawn_steps = time.monotonic(), playback.steps
-        words = headline(self.scenario, playback, scratch, self.status.palette)
-        policy = getattr(self.policy, "__name__", self.policy)
+    def draw_panels(self) -> None:
+        playback, scenario, palette = self.playback, self.scenario, self.status.palette
+        settings = learner_settings(scenario), walk_settings(scenario, playback.run_view)
         self.status.show(
-            f"{self.scenario.name} · {policy} · seed {self.seed}", words, self._state()
+            GAP.join([scenario.name, self.setup.name, f"seed {self.seed}"]),
+            headline(scenario, playback, self.scratch, palette, self.LIVE),
+            self.clock(self.length),
+            [(GAP.join(settings), palette.muted)],
         )
+        scratch = self.scratch.run_view if self.scratch else None
         self.dashboard.show_progress(playback.run_view, scratch, playback.steps)
-        self.dashboard.show_episode(playback.run_view, self.sight())
         if playback.error and playback is not self._blamed:
             self._blamed = playback
             self.app.push_screen(Notice("The run stopped", playback.error))
 
-    def sight(self) -> Snapshot | str:
-        return self.player.sight
+    def draw_episodes(self) -> None:
+        self.dashboard.show_episode(self.sight, self.overlay)
 
-    def action_pause(self) -> None:
-        if self.pace.paused:
-            self.pace.paused = False
-            self.redraw()
+    def on_task_picker_picked(self, picked: TaskPicker.Picked) -> None:
+        self.select(picked.task)
+
+    def select(self, task: Task | None) -> None:
+        """Inspect `task`, or with None, show the episode again."""
+        self.dashboard.select(task)
+        self.redraw()
+
+    def action_select(self, places: int) -> None:
+        tasks = [*self.scenario.tasks, *self.playback.run_view.added.copy().values()]
+        if (selected := self.dashboard.selected) in tasks:
+            self.select(tasks[(tasks.index(selected) + places) % len(tasks)])
         else:
-            self.hold()
+            self.select(self.here)
 
-    def action_step(self) -> None:
-        self.hold(max(self.playback.steps, self.playback.limit * self.pace.paused) + 1)
+    def action_demonstrate(self) -> None:
+        self.dashboard.select(None)
+        super().action_demonstrate()
 
-    def action_shift(self, faster: bool) -> None:
-        self.pace.shift(self.playback.steps, faster)
-        self.allow(self.playback.steps)
-        self.redraw()
+    def action_zoom(self, panel: str) -> None:
+        self.dashboard.zoom(None if panel == self.dashboard.zoomed else panel)
 
-    def action_flat_out(self) -> None:
-        self.pace.chosen = None if self.pace.flat_out and not self.pace.paused else math.inf
-        self.pace.paused = False
-        self.allow(self.playback.steps)
-        self.redraw()
-
-    def action_overlay(self) -> None:
-        super().action_overlay()
-        self.allow(self.playback.limit)
+    def action_turn_log(self, entries: int) -> None:
+        self.dashboard.why.turn(entries)
 
     def action_generator(self) -> None:
         self.hold()
@@ -175,51 +144,29 @@ class WatchScreen(DashboardScreen):
 
     def action_play(self) -> None:
         self.hold()
-        self.app.push_screen(
-            PlayScreen(self.scenario, self.dashboard.selected or self.here, self.seed)
-        )
+        task = self.dashboard.selected or self.here
+        self.app.push_screen(PlayScreen(self.scenario, task, self.seed))
+
+    def action_back(self) -> None:
+        if self.dashboard.selected:
+            self.select(None)
+        elif self.dashboard.zoomed:
+            self.dashboard.zoom(None)
+        else:
+            super().action_back()
 
     def _keep_scratch_level(self) -> None:
         """Scratch keeps step where it cannot disturb the run. Otherwise it waits for the end."""
-        player = self.player
+        simulation = self.simulation
         if self.scratch is None:
-            if builtin_name(self.policy) == "scratch" or not player.steps:
+            if self.setup.name == "scratch" or not simulation.steps:
                 return
-            if not (player.self_contained or self.may_run_scratch_afterwards()):
+            # In a recording, a seek back would start another replay beside it.
+            if not (self.setup.self_contained or (self.LIVE and simulation.run_view.ended)):
                 return
-            scenario, seed, learner = self.source, self.seed, self.learner
-            self.scratch = Player(
-                scenario.graph,
-                lambda listeners, callbacks: Run(
-                    scenario, "scratch", seed, learner, listeners, callbacks
-                ),
-                self.rested,
-            )
+            run = self.setup.from_scratch().run
+            self.scratch = RunPlayback(self.scenario.graph, run, self.rested)
             self.scratch.start()
-        limit = NEVER if player.over else 0 if self.pace.flat_out else self.playback.steps
+        limit = NEVER if simulation.over else 0 if self.pace.flat_out else self.steps
         if self.scratch.limit != limit:
             self.scratch.allow(limit)
-
-    def may_run_scratch_afterwards(self) -> bool:
-        return self.player.run_view.ended is not None
-
-    def _state(self) -> list[Span]:
-        palette, pace, playback = self.status.palette, self.pace, self.playback
-        if playback.over:
-            finished = playback.run_view.ended
-            state = ("■ finished", palette.good) if finished else ("■ stopped", palette.bad)
-        elif pace.paused:
-            state = "‖ paused", f"bold {palette.target}"
-        elif pace.flat_out:
-            state = f"▶▶ flat out, {short(round(self._measured_speed))}/s", palette.good
-        else:
-            speed = short(round(pace.speed(playback.steps)))
-            state = f"▶ {speed}/s{'' if pace.chosen else ' auto'}", palette.good
-        budget = short(
-            playback.run_view.settings.get("budget_steps") or self.scenario.file.agenda.budget_steps
-        )
-        return [
-            state,
-            (f"  step {playback.steps:,}", palette.text),
-            (f" of {budget}", palette.muted),
-        ]

@@ -1,68 +1,90 @@
-"""One sentence on where the agent is, and whether it is getting better."""
+"""The lines above a run: where the agent is, whether it is getting better, and its settings."""
 
 import math
 
-from ...engine.settings import Threshold
 from ...scenario.scenario import Scenario
+from ...tasks.task import TARGET
+from ..playing.measure import Measure
 from ..playing.playback import Playback
 from ..playing.run_view import RunView, TaskView
 from ..widgets.canvas import Span
 from .palette import Palette
-from .wording import counted, short
+from .verdict import judge
+from .wording import GAP, counted, short
 
-_GAP = " · "
+COMPILING = "Compiling… The first run of a game takes a few seconds."
 
 
 def headline(
-    scenario: Scenario, playback: Playback, scratch: RunView | None, palette: Palette
+    scenario: Scenario, playback: Playback, scratch: Playback | None, palette: Palette, live: bool
 ) -> list[Span]:
+    """One sentence on how a run is going, or how it went."""
     run_view = playback.run_view
     if playback.error:
         return [("The run stopped. ", f"bold {palette.bad}"), (playback.error, palette.text)]
     if run_view.ended:
         return _outcome(scenario, run_view, scratch, palette)
-    if run_view.manual_task and run_view.here:
-        manual_task = "You have the wheel", f"bold {palette.trail}"
-        spans = [
-            manual_task,
-            (" (b hands it back): ", palette.text),
-            (run_view.manual_task, f"bold {palette.agent}"),
+    if not playback.started or (here := run_view.here) is None:
+        return [(COMPILING, palette.muted)]
+    if task := run_view.manual_task:
+        control = "Manual control" + " (b ends it)" * live + ": ", f"bold {palette.trail}"
+        return [
+            control,
+            (task, f"bold {palette.agent}"),
+            *_trend(run_view.tasks.get(task), palette),
         ]
-        return spans + _trend(run_view.tasks.get(run_view.manual_task), palette)
-    if (here := run_view.here) is None or not (playback.steps or playback.resting):
-        return [("Starting… a game's first run compiles it, which takes a moment.", palette.muted)]
-    on_target = here == scenario.target.name
-    spans = [("Training on ", palette.text)]
-    spans.append(("the target" if on_target else here, f"bold {palette.agent}"))
-    spans += _trend(run_view.tasks.get(here), palette)
-    if goal := scenario.threshold:
-        spans.append((f"{_GAP}target {_distance(goal, run_view)}", palette.muted))
-    elif best := _best_paying(run_view):
-        spans.append((f"{_GAP}best so far: {best}", palette.muted))
+    spans = [("Training on ", palette.text), (place(run_view), f"bold {palette.agent}")]
+    spans += [] if run_view.mix else _trend(run_view.tasks.get(here), palette)
+    measure = Measure.deciding(scenario)
+    if measure.kind == "training":
+        best = _best_paying(run_view)
+        spans += [(f"{GAP}best so far: {best}", palette.muted)] * bool(best)
+    elif (value := measure.latest(run_view)) is not None:
+        goal = "" if measure.goal is None else f", needs {measure.shown(measure.goal)}"
+        spans.append((f"{GAP}{measure.title} {measure.shown(value)}{goal}", palette.muted))
     if run_view.learned:
         learned = counted(len(run_view.learned), "task")
-        spans += [(_GAP, palette.muted), (f"{learned} learned", palette.good)]
+        spans += [(GAP, palette.muted), (f"{learned} learned", palette.good)]
     return spans
 
 
-def _distance(goal: Threshold, run_view: RunView) -> str:
-    checks = run_view.checks.get(run_view.graph.target.name)
-    last = checks[-1] if checks else None
-    if goal.mean_return is not None:
-        score = f"scores {short(last.mean_return)}, " if last else ""
-        return f"{score}needs {short(goal.mean_return)}"
-    score = f"is won {last.success_rate:.0%}, " if last else ""
-    return f"{score}needs {goal.success_rate:.0%} won"
+def place(run_view: RunView) -> str:
+    """What a run is training on."""
+    if len(mix := run_view.mix) > 1:
+        return f"a mix of {len(mix):,} tasks"
+    return task_title(run_view.here or "")
+
+
+def task_title(name: str) -> str:
+    """A task's name as it reads in a sentence."""
+    return f"the {name}" if name.partition(" ")[0] == TARGET else name
+
+
+def learner_settings(scenario: Scenario) -> str:
+    """The learner in a few words."""
+    learner = scenario.file.learner
+    if not learner.self_contained:
+        return learner.algorithm
+    rates = f", α {learner.alpha:g}, ε {learner.epsilon:g}" * (learner.values != "network")
+    return f"{learner.algorithm}, {learner.values}{rates}"
+
+
+def walk_settings(scenario: Scenario, run_view: RunView) -> str:
+    """The present switch cost, and the walker's ε if there is a walker or an ε."""
+    agenda, changed = scenario.file.agenda, run_view.settings
+    epsilon = changed.get("epsilon", agenda.epsilon)
+    epsilon = run_view.stated_epsilon if epsilon is None else epsilon
+    walker = "" if epsilon is None else f"walker ε {epsilon:g}{GAP}"
+    return f"{walker}switch cost {changed.get('switch_cost', agenda.switch_cost):g}"
 
 
 def _trend(task: TaskView | None, palette: Palette) -> list[Span]:
     if task is None or task.latest is None:
         return []
-    spans = [(f"{_GAP}return ", palette.muted), (short(task.latest), f"bold {palette.text}")]
+    spans = [(f"{GAP}return ", palette.muted), (short(task.latest), f"bold {palette.text}")]
     first = task.curve[0][1]
     if not math.isclose(first, task.latest, rel_tol=0.05):
-        arrow, colour = ("▲", palette.good) if task.latest > first else ("▼", palette.bad)
-        spans.append((f" {arrow} from {short(first)}", colour))
+        spans.append((" ▲", palette.good) if task.latest > first else (" ▼", palette.bad))
     return spans
 
 
@@ -74,19 +96,28 @@ def _best_paying(run_view: RunView) -> str | None:
 
 
 def _outcome(
-    scenario: Scenario, run_view: RunView, scratch: RunView | None, palette: Palette
+    scenario: Scenario, run_view: RunView, scratch: Playback | None, palette: Palette
 ) -> list[Span]:
+    """The banner. It is green only for a run that did better than scratch."""
     assert run_view.ended
-    steps = run_view.ended.step
-    if scenario.threshold is None:
-        most = max(run_view.tasks, key=lambda name: run_view.tasks[name].steps, default=None)
-        found = f"  Most trained: {most}{_GAP}best lately: {_best_paying(run_view)}" if most else ""
-        return [("Finished.", f"bold {palette.good}"), (found, palette.text)]
-    if run_view.ended.reached:
-        spans = [(f"Reached the threshold in {steps:,} steps.", f"bold {palette.good}")]
-    else:
-        spans = [(f"Missed the threshold after {steps:,} steps.", f"bold {palette.bad}")]
-    if scratch and scratch.ended:
-        did = "took" if scratch.ended.reached else "missed it after"
-        spans.append((f"  Scratch {did} {scratch.ended.step:,} with this seed.", palette.text))
-    return spans
+    reached, steps = run_view.ended.reached, counted(run_view.ended.step, "step")
+    measure = Measure.deciding(scenario)
+    said = {True: f"Reached the threshold in {steps}.", False: f"Missed the threshold in {steps}."}
+    words, colour = "Finished." if reached is None else said[reached], palette.text
+    more = ""
+    if scratch and scratch.run_view.ended:
+        verdict = judge([run_view, scratch.run_view], measure)
+        ours, theirs = verdict.figures
+        colour = {0: palette.good, 1: palette.bad, None: palette.text}[verdict.winner]
+        if not (reached or scratch.run_view.ended.reached):
+            more = f"{measure.heading}: {ours}, against scratch's {theirs}."
+        elif verdict.margin and verdict.winner == 0:
+            more = f"That is {verdict.margin} than scratch."
+        else:
+            more = f"Scratch took {verdict.margin or theirs}."
+    elif scratch and not scratch.over:
+        more = f"Scratch is at step {scratch.steps:,}…"
+    if measure.kind == "training" and (tasks := run_view.tasks):
+        more += f" Most trained: {max(tasks, key=lambda name: tasks[name].steps)}."
+    colour = palette.bad if reached is False else colour
+    return [(words, f"bold {colour}"), (f" {more.strip()}", colour)]

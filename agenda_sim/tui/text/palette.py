@@ -8,6 +8,8 @@ from textual.theme import Theme
 
 @dataclass(frozen=True, eq=False)
 class Palette:
+    """The colours of one theme, by what they stand for."""
+
     paper: str
     text: str
     muted: str
@@ -17,9 +19,20 @@ class Palette:
     curriculum: str
     curriculum_faint: str
     trail: str
+    rival: str
     good: str
     bad: str
     ramp: Gradient
+
+    @property
+    def racers(self) -> tuple[str, str]:
+        """The colours of the two sides of a race."""
+        return self.agent, self.rival
+
+    @property
+    def curves(self) -> tuple[str, ...]:
+        """Colours for several curves on one chart."""
+        return self.target, self.agent, self.curriculum, self.trail, self.bad, self.text
 
     def level(self, share: float) -> str:
         """The colour of a value that is `share` of the way from the lowest to the highest."""
@@ -30,6 +43,7 @@ class Palette:
         return "#10141c" if Color.parse(background).brightness > 0.5 else "#ffffff"
 
     def theme(self, name: str, panel: str, dark: bool) -> Theme:
+        """The same colours for Textual's own widgets."""
         return Theme(
             name,
             primary=self.agent,
@@ -42,7 +56,11 @@ class Palette:
             success=self.good,
             error=self.bad,
             dark=dark,
-            variables={"footer-background": panel, "footer-key-foreground": self.agent},
+            variables={
+                "footer-background": panel,
+                "footer-key-foreground": self.agent,
+                "rival": self.rival,
+            },
         )
 
 
@@ -56,6 +74,7 @@ DARK = Palette(
     curriculum="#a08cec",
     curriculum_faint="#5f5496",
     trail="#ff8fb8",
+    rival="#ffa057",
     good="#5be37d",
     bad="#ff7a6b",
     ramp=Gradient.from_colors("#5560b5", "#2f93b0", "#3fc380", "#e6ee5a", quality=24),
@@ -70,6 +89,7 @@ LIGHT = Palette(
     curriculum="#7a55d6",
     curriculum_faint="#ab98e2",
     trail="#d1337a",
+    rival="#c2520a",
     good="#16803a",
     bad="#c5362a",
     ramp=Gradient.from_colors("#d9a441", "#5aa857", "#1f8594", "#2b3a8f", quality=24),

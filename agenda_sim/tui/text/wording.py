@@ -2,6 +2,8 @@
 
 from ...tasks.task import Descriptor
 
+GAP = " · "
+
 
 def short(number: float) -> str:
     """About three figures: 0.25, 161, 12.3k, 4M."""
@@ -13,8 +15,10 @@ def short(number: float) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """A count with its noun: 1 step, 1,200 steps."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def features(descriptor: Descriptor) -> list[str]:
+    """Each feature with its value."""
     return [f"{name} {value}" for name, value in descriptor.items()]

@@ -1,6 +1,7 @@
 """A game's picture: enlarged if there is room, and scrolled to the agent if there is not."""
 
 import textwrap
+from collections.abc import Mapping
 
 from textual.color import Color
 
@@ -18,18 +19,26 @@ _ROWS_FOR_LEGEND = 16
 
 
 class Board(Drawing):
+    """The picture of a game, with an overlay or the agent's path, a legend and a note."""
+
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id)
         self.overlay = 0
         """An index of `OVERLAYS`."""
         self._snapshot: Snapshot | None = None
         self._note = ""
+        self._path: Mapping[tuple[int, int], str] = {}
         self._corner = 0, 0
 
-    def show(self, snapshot: Snapshot | None, note: str = "") -> None:
-        """`note` goes below the picture, or in its place."""
+    def show(
+        self,
+        snapshot: Snapshot | None,
+        note: str = "",
+        path: Mapping[tuple[int, int], str] | None = None,
+    ) -> None:
+        """`note` goes below the picture, or in its place. `path` marks cells that are empty."""
         if snapshot is not self._snapshot or note != self._note:
-            self._snapshot, self._note = snapshot, note
+            self._snapshot, self._note, self._path = snapshot, note, path or {}
             self.redraw()
 
     def draw(self, canvas: Canvas) -> None:
@@ -91,6 +100,9 @@ class Board(Drawing):
                     ground = rows[r][c].background
                     ink = Color.parse(self.palette.on(ground or self.palette.paper))
                     rows[r][c] = Tile(f"{glyph} ", ink.darken(0.2).hex, ground)
+        for (r, c), glyph in self._path.items():
+            if r < len(rows) and c < len(rows[r]) and not rows[r][c].label:
+                rows[r][c] = Tile(f"{glyph} ", self.palette.target, rows[r][c].background)
         return rows
 
     def _legend(self, snapshot: Snapshot) -> list[list[Span]]:

@@ -3,13 +3,13 @@
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 
-from ...learning.learner import Snapshot
 from ...scenario.scenario import Scenario
 from ...tasks.task import Task
 from ..playing.run_view import RunView
-from ..text.wording import short
+from ..playing.sight import Sight
+from ..text.wording import GAP
 from .board import OVERLAYS, Board
-from .chart import Chart, Plot, Series
+from .curves import Curves
 from .inspector import Inspector
 from .task_panel import TaskPanel
 from .why import WhyLog
@@ -18,44 +18,41 @@ ZOOMS = ("tasks", "episode", "curves", "why")
 
 
 class Dashboard(Container):
+    """The tasks, the episode, the curves and the log of one run."""
+
     def __init__(self, scenario: Scenario) -> None:
         super().__init__()
         self.scenario = scenario
         self.selected: Task | None = None
         self.zoomed: str | None = None
-        self.tasks = TaskPanel(scenario.graph, "tasks")
+        self.tasks = TaskPanel(scenario.graph, "tasks", by_wins=bool(scenario.threshold))
         self.board, self.inspector = Board("board"), Inspector()
-        self.training, self.target, self.why = Chart("training"), Chart("target"), WhyLog("why")
+        self.curves, self.why = Curves(scenario, "curves"), WhyLog("why")
 
     def compose(self) -> ComposeResult:
-        self.training.entitle("Return in training")
         with Horizontal(id="top"):
             yield self.tasks
             yield Container(self.board, self.inspector, id="episode")
-        with Container(id="bottom"):
-            yield Horizontal(self.training, self.target, id="curves")
-            yield self.why
+        yield Container(self.curves, self.why, id="bottom")
 
-    def show_episode(self, run_view: RunView, sight: Snapshot | str) -> None:
-        """`sight` is a snapshot, or the reason why there is none."""
-        overlay = f" · {OVERLAYS[self.board.overlay]}" * bool(self.board.overlay)
-        self.board.entitle(
-            f"Now playing · {run_view.here}{overlay}" if run_view.here else "Now playing"
-        )
-        if isinstance(sight, str):
-            self.board.show(None, sight)
-        else:
-            earned = short(sight.episode_return)
-            self.board.show(sight, f"episode: step {sight.episode_steps:,}, return {earned}")
+    def show_episode(self, sight: Sight, overlay: int) -> None:
+        """Draw the game, with an overlay that is an index of `OVERLAYS`."""
+        layer = OVERLAYS[overlay] if overlay and sight.training else ""
+        parts = "Training" if sight.training else "The agent at play", sight.task, layer
+        self.board.overlay = overlay
+        self.board.entitle(GAP.join(filter(None, parts)))
+        self.board.show(sight.snapshot, sight.progress, sight.path)
 
     def show_progress(self, run_view: RunView, scratch: RunView | None, now: int) -> None:
+        """Draw everything but the game, as it is at step `now`."""
         self.tasks.show(run_view, now, self.selected)
         if self.selected:
             self.inspector.show(self.scenario, run_view, self.selected, now)
         self.why.show(list(run_view.decisions))
-        self._show_curves(run_view, scratch, now)
+        self.curves.show(run_view, scratch, now)
 
     def select(self, task: Task | None) -> None:
+        """Put the inspector in the place of the game, or with None, take it away."""
         self.selected = task
         self.set_class(task is not None, "-inspecting")
 
@@ -64,26 +61,3 @@ class Dashboard(Container):
         self.zoomed = panel
         for name in ZOOMS:
             self.set_class(name == panel, f"-{name}")
-
-    def _show_curves(self, run_view: RunView, scratch: RunView | None, now: int) -> None:
-        palette = self.training.palette
-        level, success_rate = self.scenario.threshold or (None, None)
-        training = Series("", palette.agent, list(run_view.training))
-        self.training.show(Plot([training], now, level, list(run_view.switches)))
-
-        by_wins = level is None and success_rate is not None
-
-        def curve(of: RunView) -> list[tuple[int, float]]:
-            return [
-                (c.step, c.success_rate if by_wins else c.mean_return)
-                for c in list(of.checks[of.graph.target.name])
-            ]
-
-        series = [Series("● agenda", palette.target, curve(run_view))]
-        if scratch:
-            seen = [point for point in curve(scratch) if run_view.ended or point[0] <= now]
-            series.insert(0, Series("⠒ scratch", palette.muted, seen))
-            now = max(now, seen[-1][0] if seen else 0)
-        self.target.entitle("Wins on the target" if by_wins else "Return on the target")
-        goal = success_rate if by_wins else level
-        self.target.show(Plot(series, now, goal, waiting="Not on the target yet"))

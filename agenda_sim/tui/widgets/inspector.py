@@ -15,11 +15,16 @@ from .canvas import Canvas, Drawing, clipped
 from .chart import Chart, Plot, Series
 
 
+def first_snapshot(scenario: Scenario, task: Task) -> Snapshot:
+    """`task` as an episode starts."""
+    game = scenario.domain.game(task)
+    return Snapshot(game.picture(game.first_state()))
+
+
 def preview(board: Board, scenario: Scenario, task: Task) -> None:
-    """Show `task` as an episode starts."""
+    """Show `task` as an episode starts, or else why it cannot be shown."""
     try:
-        game = scenario.domain.game(task)
-        board.show(Snapshot(game.picture(game.first_state())))
+        board.show(first_snapshot(scenario, task))
     except AgendaSimError as error:
         board.show(None, str(error))
 
@@ -44,6 +49,8 @@ class Facts(Drawing):
 
 
 class Inspector(Vertical):
+    """The panel of the selected task."""
+
     _task_shown: Task | None = None
 
     def compose(self) -> ComposeResult:
@@ -53,6 +60,7 @@ class Inspector(Vertical):
         yield Chart()
 
     def show(self, scenario: Scenario, run_view: RunView, task: Task, now: int) -> None:
+        """Draw `task` as the run knows it at step `now`."""
         if task is not self._task_shown:
             self._task_shown, self.border_title = task, Content(f"Task · {task.name}")
             preview(self.query_one(Board), scenario, task)
@@ -63,7 +71,7 @@ class Inspector(Vertical):
         if known.episodes:
             won = known.successes / known.episodes
             facts += [("episodes", short(known.episodes)), ("won", f"{won:.0%}")]
-        facts += [] if known.latest is None else [("return", short(known.latest))]
+        facts += [] if known.latest is None else [("last return", short(known.latest))]
         self.query_one(Facts).show(facts)
         chart = self.query_one(Chart)
         curve = Series("return here", chart.palette.agent, list(known.curve))

@@ -1,4 +1,4 @@
-"""The two lines at the top: what is running, and in plain words how it is going."""
+"""The lines at the top: what is running, and in plain words how it is going."""
 
 from collections.abc import Sequence
 
@@ -6,14 +6,24 @@ from .canvas import Canvas, Drawing, Span, width_of
 
 
 class Status(Drawing):
+    """A title with the state of play, a headline, and a line of detail where there is room."""
+
     def __init__(self) -> None:
         super().__init__()
         self._title = ""
         self._state: Sequence[Span] = ()
         self._headline: Sequence[Span] = ()
+        self._detail: Sequence[Span] = ()
 
-    def show(self, title: str, headline: Sequence[Span], state: Sequence[Span] = ()) -> None:
-        self._title, self._headline, self._state = title, headline, state
+    def show(
+        self,
+        title: str,
+        headline: Sequence[Span],
+        state: Sequence[Span] = (),
+        detail: Sequence[Span] = (),
+    ) -> None:
+        """Set the lines. `state` goes at the right of the title."""
+        self._title, self._headline, self._state, self._detail = title, headline, state, detail
         self.redraw()
 
     def draw(self, canvas: Canvas) -> None:
@@ -24,3 +34,4 @@ class Status(Drawing):
         canvas.spans(0, 0, badge * (width_of(badge + title) < right) + title, right - 1)
         canvas.spans(right, 0, self._state)
         canvas.spans(0, 1, self._headline)
+        canvas.spans(0, 2, self._detail)

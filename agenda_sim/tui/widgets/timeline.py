@@ -13,7 +13,11 @@ _START = 2
 
 
 class Timeline(Drawing):
+    """A line for the whole recording, which can be clicked."""
+
     class Sought(Message):
+        """A click has asked for this step."""
+
         def __init__(self, step: int) -> None:
             super().__init__()
             self.step = step
@@ -25,6 +29,7 @@ class Timeline(Drawing):
         self._end = f" {short(length)}"
 
     def show(self, step: int) -> None:
+        """Move the mark to `step`."""
         self._step = step
         self.redraw()
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...engine import events
 from ...engine.session import MANUAL_TASK
-from ..playing.run_view import Decision
+from ..playing.run_view import LEARNED_STOPS, Decision
 from ..text.wording import counted, short
 from .canvas import Canvas, Drawing, Span, width_of
 
@@ -21,12 +21,12 @@ _STOPS = {
     "cap": "hit the step cap",
     "threshold": "reached the threshold",
     "budget": "ran out of budget",
-    "user": "you moved on",
+    "user": "manual control moved on",
 }
 
 
 class WhyLog(Drawing):
-    """The latest decision is on top. While it is scrolled back, the log stands still."""
+    """The log, with the latest decision on top. While it is scrolled back, it stands still."""
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id)
@@ -35,6 +35,7 @@ class WhyLog(Drawing):
         self._back = 0
 
     def show(self, decisions: Sequence[Decision]) -> None:
+        """Take the decisions so far, oldest first."""
         self._latest = decisions
         self.turn(0)
 
@@ -72,14 +73,16 @@ class WhyLog(Drawing):
         palette, moved, why = self.palette, decision.moved, decision.explained
         phrases: list[Span] = []
         if chosen := decision.began or moved:
-            phrases.append((f"{'→' if moved else '↻'} {chosen.task}", f"bold {palette.agent}"))
+            mix = (decision.began and decision.began.mix) or {}
+            where = f"a mix of {len(mix):,} tasks" if len(mix) > 1 else chosen.task
+            phrases.append((f"{'→' if moved else '↻'} {where}", f"bold {palette.agent}"))
         if why:
             exploring = why.reason.startswith("explore")
             phrases.append((why.reason, palette.target if exploring else palette.text))
             if options := [
                 f"{name}\N{NO-BREAK SPACE}{short(value)}" for name, value in why.values.items()
             ]:
-                phrases.append((f"options: {', '.join(options)}", palette.muted))
+                phrases.append((f"values: {', '.join(options)}", palette.muted))
         if moved and moved.cost:
             via = f" via {counted(len(moved.route) - 1, 'task')}" * (len(moved.route) > 1)
             phrases.append((f"switch cost {short(moved.cost)}{via}", palette.muted))
@@ -109,15 +112,19 @@ def _rule(name: str, amount: float) -> str:
 def _outcome(event: events.Bout | events.Evaluated | events.Intervened | events.Ended) -> str:
     match event:
         case events.Bout():
-            earned = "" if event.mean_return is None else f", return {short(event.mean_return)}"
+            if event.stop in LEARNED_STOPS and event.returns:  # the figure that the graph shows
+                earned = f", last return {short(event.returns[-1])}"
+            else:
+                mean = event.mean_return
+                earned = "" if mean is None else f", mean return {short(mean)}"
             stop = f"{'✗' if _fell_short(event) else '✓'} {_STOPS.get(event.stop, event.stop)}"
-            return f"{stop}: {short(event.steps)} steps{earned}"
+            return f"{stop}: {counted(event.steps, 'step')}{earned}"
         case events.Evaluated():
             return f"evaluated {event.task}: return {short(event.mean_return)}"
         case events.Ended():
             return _ENDINGS.get(event.why, event.why)
         case events.Intervened(setting=setting, value=value) if setting == MANUAL_TASK:
-            return f"You took the wheel for {value}" if value else "You handed the wheel back"
+            return f"Manual control: {value}" if value else "Control went back to the policy"
         case _:
             value = "the policy's own" if event.value is None else event.value
-            return f"You set {event.setting} to {value}"
+            return f"Changed {event.setting} to {value}"
