@@ -99,14 +99,14 @@ class FreshGame(Game):
     ) -> None:
         self._kind = kind
         self._shown: tuple[bytes, LevelGame] | None = None
+        marks, step_cap, boundary = levels.draw_level(generator, 0, held_out)
+        sample = kind(options, marks, step_cap)
         sizes, limits = kind.largest(options, generator), generator.limits
         tables_at = MAP + levels.words_for(limits.height * limits.width)
         play_at = tables_at + sizes.tables
-        boundary = levels.find_boundary(generator)
-        self.world = FreshWorld(generator, options, boundary, held_out, tables_at, play_at)
+        self.world = FreshWorld(generator, sample.options, boundary, held_out, tables_at, play_at)
         self.state_size, self.scratch_size = play_at + sizes.state, sizes.scratch
         self.step_cap, self.max_return = limits.step_cap, sizes.max_return
-        sample = kind(options, *levels.draw_level(generator, 0, held_out))
         self.actions, self.feature_count = sample.actions, sample.feature_count
         self.feature_bounds, self.feature_spacing = sample.feature_bounds, sample.feature_spacing
         self.features_per_action = sample.features_per_action

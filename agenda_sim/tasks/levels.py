@@ -109,28 +109,17 @@ class LevelGame(Game):
         return type_by_class(self.world)
 
 
-def draw_level(generator: Generator, seed: int, held_out: bool) -> tuple[Marks, int]:
-    """The map and the step cap of the level with this `layout_seed`."""
-    cells = new_cells(generator)
-    rng = np.array([seed], np.uint64)
-    height, width, step_cap = call_by_class(_draw_seeded, generator, cells, rng, held_out)
-    return cells[: height * width].reshape(height, width).copy(), step_cap
-
-
-def find_boundary(generator: Generator) -> int:
-    """The hash up to which the layouts of `generator` are held out."""
-    return call_by_class(_find_boundary, generator, new_cells(generator), np.ones(1, np.uint64))
+def draw_level(generator: Generator, seed: int, held_out: bool) -> tuple[Marks, int, int]:
+    """The map and the step cap for a `layout_seed`, and the hash up to which maps are held out."""
+    height, width, _ = generator.limits
+    cells, rng = np.empty(height * width, np.uint8), np.array([seed], np.uint64)
+    (height, width, cap), boundary = call_by_class(_draw_seeded, generator, cells, rng, held_out)
+    return cells[: height * width].reshape(height, width).copy(), cap, boundary
 
 
 def is_held_out(grid: Grid) -> bool:
     """Whether a map is one that training should avoid."""
     return call_by_class(_hash, to_marks(grid).ravel(), *grid.shape) <= _USUAL_BOUNDARY
-
-
-def new_cells(generator: Generator) -> Marks:
-    """Room for the largest map of `generator`, in whole words."""
-    height, width, _ = generator.limits
-    return np.empty(8 * words_for(height * width), np.uint8)
 
 
 @compiled
@@ -170,14 +159,14 @@ def _find_boundary(generator: Any, cells: Marks, rng: Stream) -> int:
     return lowest if lowest < highest else _NO_BOUNDARY
 
 
-def _draw_seeded(generator: Any, cells: Marks, rng: Stream, held_out: bool) -> tuple[int, int, int]:
+def _draw_seeded(generator: Any, cells: Marks, rng: Stream, held_out: bool) -> tuple[Any, int]:
     seed = rng[0]
     boundary = _find_boundary(generator, cells, rng)
     rng[0] = scramble(seed) | 1
-    return draw_on_side(generator, cells, rng, boundary, held_out)
+    return draw_on_side(generator, cells, rng, boundary, held_out), boundary
 
 
-@compiled
+@compiled_apart
 def _hash(cells: Marks, height: int, width: int) -> int:
     whole = height * width // 8
     bits = np.int64(width)

@@ -2,60 +2,76 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from agenda_sim.errors import AgendaSimError
-from agenda_sim.tasks.game import Game
-from agenda_sim.tasks.maps import Grid, grid_text
+from agenda_sim.tasks.levels import LevelGame, Sizes, call_by_class
+from agenda_sim.tasks.maps import Marks, grid_text
 from agenda_sim.tasks.picture import MOVES, Picture, Tile
 from agenda_sim.tasks.rules import State
 
-from . import rules, senses, tiles
-from .corridors import LEFT, UNREACHABLE, cell_set, corridors_of
-from .layout import FLOOR, GHOST, GHOSTS, LOOSE_GHOST, PACMAN, PILL, POWER_PILL, WALL, places
-from .rules import AT, CAME_FROM, CELL, EDIBLE, FIRST_GHOST, GHOST_SIZE, HEADING, SCORE, WAITING
+from ..views import VIEW_BOUNDS
+from . import rules, senses, tables, tiles
+from .corridors import NOWHERE, UNREACHABLE, corridors_of, measure
+from .layout import (
+    FLOOR,
+    GHOSTS,
+    PACMAN,
+    PILL,
+    PILL_CODE,
+    POWER_PILL,
+    POWER_PILL_CODE,
+    WALL,
+    WALL_CODE,
+)
+from .rules import AT, CELL, EDIBLE, FIRST_GHOST, GHOST_SIZE, HEADING, SCORE, WAITING
+from .tables import MazeOptions
+from .view import VIEW_SIZE
 
-STEP_CAP = 500
+_GHOST_CODES = list(GHOSTS.encode())
 
 
-class MsPacMan(Game):
+class MsPacMan(LevelGame):
+    """Ms. Pac-Man in one maze."""
+
     actions = MOVES
-    step_cap = STEP_CAP
     feature_count = len(MOVES) * senses.BLOCK_SIZE
     feature_bounds = (0.0, senses.MAX_FEATURE)
     features_per_action = True
 
-    def __init__(self, grid: Grid, death_reward: float = 0.0) -> None:
-        self.grid = grid
-        self._open = grid != WALL
-        self._places = np.argwhere(self._open).tolist()
-        self._marks = marks = grid[self._open]
+    def __init__(self, options: MazeOptions, marks: Marks, step_cap: int) -> None:
+        super().__init__(options, marks, step_cap)
+        if options.sees_view:
+            self.feature_count, self.feature_bounds = VIEW_SIZE, VIEW_BOUNDS
+            self.features_per_action = False
+        else:
+            corridors = corridors_of(self.world.exits)._asdict()
+            self.options, self.world = (
+                options._replace(**corridors),
+                self.world._replace(**corridors),
+            )
 
-        homes = places(marks, GHOSTS)
-        homes = homes[np.where(marks == GHOST, "1", marks)[homes].argsort(kind="stable")]
-        ghosts = np.zeros((len(homes), GHOST_SIZE), np.int64)
-        ghosts[:, AT] = ghosts[:, CAME_FROM] = homes
-        ghosts[:, WAITING] = rules.LAIR_MOVES + rules.LAIR_GAP_MOVES * np.arange(len(homes))
-        ghosts[marks[homes] == LOOSE_GHOST, WAITING] = 0
-        pills, power_pills = marks == PILL, marks == POWER_PILL
-        food = cell_set(pills | power_pills).view(np.int64)
-        start = np.concatenate([np.zeros(FIRST_GHOST, np.int64), ghosts.ravel(), food])
-        start[CELL], start[HEADING] = places(marks, PACMAN)[0], LEFT
-        start[rules.FOOD_LEFT] = pills.sum() + power_pills.sum()
+    def sizes(self) -> Sizes:
+        found = np.bincount(self.marks.ravel(), minlength=128).tolist()
+        area, ghosts = self.marks.size, sum(found[code] for code in _GHOST_CODES)
+        things = found[PILL_CODE], ghosts, found[POWER_PILL_CODE]
+        return _sizes(self.options, area, area - found[WALL_CODE], *things)
 
-        self.state_size = len(start)
-        self.world = rules.Maze(
-            *corridors_of(self._open),
-            start=start,
-            food_bits=FIRST_GHOST + ghosts.size,
-            pills=cell_set(pills),
-            power_pills=np.flatnonzero(power_pills),
-            death_reward=float(death_reward),
-        )
-        feast = rules.POWER_PILL_SCORE + rules.GHOST_SCORE * len(homes)
-        self.max_return = float(rules.PILL_SCORE * pills.sum() + feast * power_pills.sum())
+    @classmethod
+    def largest(cls, options: MazeOptions, generator: Any) -> Sizes:
+        height, width, _ = generator.limits
+        things = generator.most_pills, generator.ghosts, generator.power_pills
+        return _sizes(options, height * width, generator.most_cells, *things)
+
+    def distances_from(self, cell: int) -> NDArray[np.int16]:
+        """The moves from `cell` to each open cell."""
+        exits = self.world.exits
+        distances, queue = np.empty(len(exits), np.int16), np.empty(len(exits), np.int64)
+        call_by_class(measure, exits, int(cell), NOWHERE, distances, queue)
+        return distances
 
     def to_map(self, state: State) -> str:
         marks = np.where(self._food(state), self._marks, FLOOR)
@@ -98,11 +114,23 @@ class MsPacMan(Game):
         food = self._food(start)
         if not food.any():
             raise AgendaSimError(f"the maze has no pill ({PILL}) or power pill ({POWER_PILL})")
-        for cell in np.flatnonzero(food & (self.world.distances[start[CELL]] == UNREACHABLE)):
+        for cell in np.flatnonzero(food & (self.distances_from(start[CELL]) == UNREACHABLE)):
             row, column = self._places[cell]
             raise AgendaSimError(
                 f"the maze is unsolvable: no way leads to row {row + 1}, column {column + 1}"
             )
+
+    @cached_property
+    def _open(self) -> NDArray[np.bool_]:
+        return self.grid != WALL
+
+    @cached_property
+    def _places(self) -> list[list[int]]:
+        return self.world.places.tolist()
+
+    @cached_property
+    def _marks(self) -> NDArray[np.str_]:
+        return self.grid[self._open]
 
     @cached_property
     def _scenery(self) -> list[list[Tile]]:
@@ -112,5 +140,18 @@ class MsPacMan(Game):
         return state[FIRST_GHOST : self.world.food_bits].reshape(-1, GHOST_SIZE)
 
     def _food(self, state: State) -> NDArray[np.bool_]:
-        octets = state[self.world.food_bits :].astype("<i8").view(np.uint8)
+        octets = state[self.world.food_bits : self.state_size].astype("<i8").view(np.uint8)
         return np.unpackbits(octets, count=len(self._marks), bitorder="little") > 0
+
+
+def _sizes(
+    options: MazeOptions, area: int, cells: int, pills: int, ghosts: int, power_pills: int
+) -> Sizes:
+    """The scratch space is for the search that a ghost makes where there is no table."""
+    feast = rules.POWER_PILL_SCORE + rules.GHOST_SCORE * ghosts
+    return Sizes(
+        tables.table_size(area, cells, ghosts, power_pills),
+        tables.state_size(cells, ghosts),
+        2 * cells * options.sees_view,
+        float(rules.PILL_SCORE * pills + feast * power_pills),
+    )

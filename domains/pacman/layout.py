@@ -8,9 +8,14 @@ from importlib import resources
 import numpy as np
 
 from agenda_sim.errors import AgendaSimError
-from agenda_sim.tasks.maps import Grid, find_one, map_lines, to_grid
+from agenda_sim.jit.compiling import compiled
+from agenda_sim.tasks.maps import Grid, any_of, find_one, map_lines, to_grid
 
 WALL, PILL, POWER_PILL, PACMAN, GHOST, LOOSE_GHOST, FLOOR = "%.oPGX "
+WALL_CODE, PILL_CODE, POWER_PILL_CODE, PACMAN_CODE, GHOST_CODE, LOOSE_GHOST_CODE, FLOOR_CODE = (
+    b"%.oPGX "
+)
+_FIRST_NUMBER, _LAST_NUMBER = b"14"
 GHOSTS = GHOST + "1234" + LOOSE_GHOST
 MARKS = WALL + PILL + POWER_PILL + PACMAN + GHOSTS + FLOOR
 COUNTED = {"pills": PILL, "ghosts": GHOSTS, "power_pills": POWER_PILL}
@@ -23,12 +28,20 @@ MAX_GHOSTS = 32
 _USUAL_CASE = str.maketrans("Opgx\N{NO-BREAK SPACE}", "oPGX ")
 
 
+@compiled
+def is_ghost(code: int) -> bool:
+    """Whether the mark with this code is one of `GHOSTS`."""
+    return code == GHOST_CODE or code == LOOSE_GHOST_CODE or _FIRST_NUMBER <= code <= _LAST_NUMBER
+
+
 @functools.cache
 def builtin_maze(name: str) -> Grid:
+    """One of `MAZES`."""
     return read_map((resources.files(__package__) / "mazes" / f"{name}.lay").read_text("utf-8"))
 
 
 def read_map(text: str) -> Grid:
+    """The grid of a map, checked to be within the limits and to have one Ms. Pac-Man."""
     grid = to_grid(_rows(text), MARKS)
     if (cells := int((grid != WALL).sum())) > MAX_OPEN_CELLS:
         raise AgendaSimError(
@@ -42,10 +55,11 @@ def read_map(text: str) -> Grid:
 
 def places(grid: Grid, marks: str) -> np.ndarray:
     """The flat indices of the cells that hold one of `marks`, in reading order."""
-    return np.flatnonzero(np.isin(grid, list(marks)))
+    return np.flatnonzero(any_of(grid, marks))
 
 
 def counts(grid: Grid) -> dict[str, int]:
+    """How many pills, ghosts and power pills there are."""
     return {feature: len(places(grid, marks)) for feature, marks in COUNTED.items()}
 
 

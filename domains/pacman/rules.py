@@ -10,7 +10,7 @@ from agenda_sim.tasks import rules
 from agenda_sim.tasks.rules import GOING, LOST, WON, State
 from agenda_sim.tasks.streams import Stream, below, uniform
 
-from .corridors import DIRECTIONS, NOWHERE, UNREACHABLE
+from .corridors import DIRECTIONS, NOWHERE, UNREACHABLE, measure
 
 PILL_SCORE, POWER_PILL_SCORE, GHOST_SCORE = 10, 50, 200
 EDIBLE_MOVES = 50
@@ -26,10 +26,12 @@ GHOST_SIZE = 4
 
 
 class Maze(NamedTuple):
-    """The first four fields are its `Corridors`. Food is pills and power pills alike."""
+    """What never changes in one level. Food is pills and power pills alike."""
 
     exits: NDArray[np.int64]
+    """By cell and direction: the next cell, or `NOWHERE`."""
     distances: NDArray[np.int16]
+    """This and the next two are its `Corridors`, which are empty if the learner sees the view."""
     depths: NDArray[np.uint8]
     segments: NDArray[np.uint64]
     start: State
@@ -39,11 +41,23 @@ class Maze(NamedTuple):
     """The set of cells whose food is a plain pill."""
     power_pills: NDArray[np.int64]
     death_reward: float
+    sees_view: bool
+    numbers: NDArray[np.int16]
+    """By row and column: the cell, or `NOWHERE` for a wall."""
+    places: NDArray[np.int32]
+    """By cell: its row and its column."""
 
 
 @compiled
 def has_food(world: Maze, state: State, cell: int) -> bool:
+    """Whether `cell` still holds a pill or a power pill."""
     return (state[world.food_bits + (cell >> 6)] >> (cell & 63)) & 1 != 0
+
+
+@compiled
+def is_pill(world: Maze, cell: int) -> bool:
+    """Whether the food that `cell` began with is a plain pill."""
+    return bool(np.int64(world.pills[cell >> 6]) >> (cell & 63) & 1)
 
 
 @compiled
@@ -53,30 +67,39 @@ def _eat(world: Maze, state: State, cell: int) -> int:
         return 0
     state[world.food_bits + (cell >> 6)] ^= 1 << (cell & 63)
     state[FOOD_LEFT] -= 1
-    plain = np.int64(world.pills[cell >> 6]) >> (cell & 63) & 1
-    return PILL_SCORE if plain else POWER_PILL_SCORE
+    return PILL_SCORE if is_pill(world, cell) else POWER_PILL_SCORE
 
 
 @compiled
 def _ghost_move(world: Maze, state: State, ghost: int, rng: Stream) -> int:
     """The cell that a ghost enters next. Only a dead end turns it back."""
     cell, behind = state[ghost + AT], state[ghost + CAME_FROM]
-    sign = -1 if state[ghost + EDIBLE] else 1
-    ways, best, best_distance = 0, behind, UNREACHABLE + 1
+    ways, best = 0, behind
     for direction in range(DIRECTIONS):
         ahead = world.exits[cell, direction]
         if ahead != NOWHERE and ahead != behind:
-            ways += 1
-            distance = sign * world.distances[state[CELL], ahead]
-            if distance < best_distance:
-                best, best_distance = ahead, distance
-    if ways > 1 and uniform(rng) >= AGGRESSION:
+            ways, best = ways + 1, ahead
+    if ways < 2:
+        return best
+    if uniform(rng) >= AGGRESSION:
         skip = below(rng, ways)
         for direction in range(DIRECTIONS):
             ahead = world.exits[cell, direction]
             if ahead != NOWHERE and ahead != behind:
                 best = ahead if skip == 0 else best
                 skip -= 1
+        return best
+    if world.sees_view:  # there is no table, so the scratch space holds a search
+        cells, scratch = len(world.exits), state[len(world.start) :]
+        distances = scratch[cells : 2 * cells].view(np.int16)[:cells]
+        measure(world.exits, state[CELL], cell, distances, scratch)
+    else:
+        distances = world.distances[state[CELL]]
+    sign, best_distance = -1 if state[ghost + EDIBLE] else 1, UNREACHABLE + 1
+    for direction in range(DIRECTIONS):
+        ahead = world.exits[cell, direction]
+        if ahead != NOWHERE and ahead != behind and sign * distances[ahead] < best_distance:
+            best, best_distance = ahead, sign * distances[ahead]
     return best
 
 
@@ -93,12 +116,14 @@ def _move_ghost(world: Maze, state: State, ghost: int, scared: bool, rng: Stream
 
 @rules.reset.register
 def reset(world: Maze, state: State, rng: Stream) -> None:
+    """Start the level again."""
     for i in range(len(world.start)):
         state[i] = world.start[i]
 
 
 @rules.step.register
 def step(world: Maze, state: State, action: int, rng: Stream) -> tuple[float, int]:
+    """She moves and eats, and then each ghost moves."""
     left = state[CELL]
     cell = left if world.exits[left, action] == NOWHERE else world.exits[left, action]
     state[CELL], state[HEADING] = cell, action

@@ -6,8 +6,9 @@ from agenda_sim.jit.compiling import compiled
 from agenda_sim.tasks import rules
 from agenda_sim.tasks.rules import State, Vector
 
-from .corridors import DEPTHS, DIRECTIONS, NOWHERE
-from .rules import AT, CELL, EDIBLE, FIRST_GHOST, GHOST_SIZE, WAITING, Maze, has_food
+from .corridors import DEPTHS, DIRECTIONS, NOWHERE, is_junction, onward
+from .rules import AT, CELL, EDIBLE, FIRST_GHOST, GHOST_SIZE, WAITING, Maze, has_food, is_pill
+from .view import write_view
 
 # An action's block: four counts with a number for each depth, then a constant.
 PILLS, POWER_PILLS, DANGERS, PREY, BIAS = range(0, 5 * DEPTHS, DEPTHS)
@@ -56,6 +57,15 @@ def _count(world: Maze, state: State, cell: int, kind: int, out: Vector) -> None
 
 @rules.observe.register
 def observe(world: Maze, state: State, out: Vector) -> None:
+    """What `game.observation` asks for."""
+    if world.sees_view:
+        write_view(world, state, out)
+    else:
+        _features(world, state, out)
+
+
+@compiled
+def _features(world: Maze, state: State, out: Vector) -> None:
     for action in range(DIRECTIONS):
         block = action * BLOCK_SIZE
         pills = _pills_ahead(world, state, action)
@@ -80,11 +90,23 @@ _SIGHTS = 5
 @rules.key.register
 def key(world: Maze, state: State) -> int:
     """For each action, the most pressing thing in the first segment."""
-    cell, seen = state[CELL], 0
+    seen = 0
     for action in range(DIRECTIONS):
-        sight = _PILL if _pills_ahead(world, state, action)[0] else _NOTHING
-        for ghost in range(FIRST_GHOST, world.food_bits, GHOST_SIZE):
-            if not state[ghost + WAITING] and world.depths[cell, state[ghost + AT], action] == 0:
-                sight = max(sight, _PREY if state[ghost + EDIBLE] else _DANGER)
-        seen = seen * _SIGHTS + (_WALL if world.exits[cell, action] == NOWHERE else sight)
+        seen = seen * _SIGHTS + _sight(world, state, action)
     return seen
+
+
+@compiled
+def _sight(world: Maze, state: State, action: int) -> int:
+    behind, cell = state[CELL], world.exits[state[CELL], action]
+    sight = _WALL if cell == NOWHERE else _NOTHING
+    while cell != NOWHERE and cell != state[CELL]:
+        if has_food(world, state, cell) and is_pill(world, cell):
+            sight = max(sight, _PILL)
+        for ghost in range(FIRST_GHOST, world.food_bits, GHOST_SIZE):
+            if state[ghost + AT] == cell and not state[ghost + WAITING]:
+                sight = max(sight, _PREY if state[ghost + EDIBLE] else _DANGER)
+        if is_junction(world.exits, cell):
+            break
+        behind, cell = cell, onward(world.exits, cell, behind)
+    return sight

@@ -30,7 +30,7 @@ _LESSONS = {
 def pieces(game: MsPacMan) -> Iterator[tuple[str, Grid]]:
     """Names and maps, in the order to learn them, for each kind of thing that the maze has."""
     world, present = game.world, counts(game.grid)
-    reachable = np.flatnonzero(world.distances[world.start[CELL]] != UNREACHABLE)
+    reachable = np.flatnonzero(game.distances_from(world.start[CELL]) != UNREACHABLE)
     if len(reachable) <= 2 * max(map(len, _LESSONS.values())):
         return
     at_junction = (world.exits[reachable] != NOWHERE).sum(axis=1) > 2
@@ -44,7 +44,7 @@ def pieces(game: MsPacMan) -> Iterator[tuple[str, Grid]]:
             fitting = reachable[at_junction == (lesson == "power_pills")]
             starts = fitting if len(fitting) else reachable
             start = starts[(2 * number + 1) * len(starts) // (2 * _ROUNDS)]
-            cells = world.distances[start].argsort(kind="stable")[: len(marks)]
+            cells = game.distances_from(start).argsort(kind="stable")[: len(marks)]
             yield f"{lesson.removesuffix('_pills')}-{number + 1}", _cut(game.grid, cells, marks)
 
 

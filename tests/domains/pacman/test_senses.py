@@ -2,8 +2,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from agenda_domains.environments import make_env
 from agenda_domains.pacman import layout
-from agenda_domains.pacman.corridors import corridors_of
 from agenda_sim.tasks import rules
 
 UP, DOWN, LEFT, RIGHT = range(4)
@@ -62,4 +62,6 @@ def test_maze_distances_are_those_of_networkx(name):
     is_open = layout.builtin_maze(name) != "%"
     cells = list(map(tuple, np.argwhere(is_open).tolist()))
     graph = nx.grid_2d_graph(*is_open.shape, periodic=True).subgraph(cells)
-    assert (corridors_of(is_open).distances == nx.floyd_warshall_numpy(graph, cells)).all()
+    assert (
+        make_env("pacman", maze=name).game.world.distances == nx.floyd_warshall_numpy(graph, cells)
+    ).all()
