@@ -1,10 +1,12 @@
 """A user's policy, learner or environment as bytes that a worker process can load."""
 
+import functools
 import io
 import marshal
 import pickle
 import sys
 import types
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +14,10 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from ...errors import AgendaSimError
+from ...tasks.user_code import is_users_module
 from .fingerprint import Fingerprint
+
+_CACHED = type(functools.cache(len))
 
 
 class PickledCode(NamedTuple):
@@ -35,7 +40,7 @@ def pack(thing: Any, name: str, folder: Path = Path()) -> PickledCode:
             for module in found.modules - cloudpickle.list_registry_pickle_by_value():
                 cloudpickle.register_pickle_by_value(sys.modules[module])
                 stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[module])
-            _KeepingFileNames(written := io.BytesIO()).dump(thing)
+            _Pickler(written := io.BytesIO()).dump(thing)
         return PickledCode(written.getvalue(), found.value)
     except (pickle.PicklingError, TypeError, ValueError) as error:
         raise AgendaSimError(
@@ -43,10 +48,16 @@ def pack(thing: Any, name: str, folder: Path = Path()) -> PickledCode:
         ) from None
 
 
-class _KeepingFileNames(cloudpickle.Pickler):
-    """A pickler that keeps the file of each function, which error messages name."""
+class _Pickler(cloudpickle.Pickler):
+    """A pickler that keeps the file of each function, which errors name, and copies cached ones."""
 
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, types.CodeType):
             return marshal.loads, (marshal.dumps(thing),)
+        if isinstance(thing, _CACHED) and is_users_module(thing.__module__):
+            return _cached, (thing.__wrapped__, thing.cache_parameters())
         return super().reducer_override(thing)
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
+    return functools.lru_cache(**parameters)(function)

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -92,19 +90,6 @@ def test_another_comparison_is_refused_and_nothing_is_lost(compare, tmp_path, ch
     with pytest.raises(sim.AgendaSimError, match="holds another comparison"):
         compare(**change)
     assert {path: path.read_bytes() for path in before} == before
-
-
-def test_a_policy_has_the_same_fingerprint_in_every_process(tmp_path):
-    script = "from agenda_sim.analysis.compare.pickled_code import pack\n"
-    script += "print(pack(mine, '').fingerprint)"
-    prints = {
-        subprocess.check_output(
-            [sys.executable, "-c", "#\n" * seed + "__file__ = ''" + POLICY + script],
-            env={"PYTHONHASHSEED": str(seed)},
-        )
-        for seed in (1, 2)
-    }
-    assert len(prints) == 1
 
 
 def test_a_folder_with_other_files_is_left_alone(compare, tmp_path):

@@ -111,6 +111,19 @@ def test_each_arm_is_tuned_on_its_own_seeds_and_measured_on_others(small):
         assert found.arms[policy].mean_steps == pytest.approx(np.mean(measured))
 
 
+def test_a_key_is_accepted_if_one_arm_reads_it_at_one_value_of_another(small):
+    grid = {"sources.stop": ["cap", "share"], "sources.share": [0.5]}
+    found = sim.compare(small, seeds=1, tune=grid, tune_seeds=1, jobs=1)
+    assert found.tuned["curriculum"].settings["sources.stop"] == "share"
+
+
+@pytest.mark.parametrize(("values", "edge"), [([0.001, 0.002, 0.5], True), ([0.001, 1], False)])
+def test_tuning_says_when_the_best_value_is_at_an_edge_that_could_be_moved(small, values, edge):
+    found = sim.compare(small, [], 1, tune={"learner.alpha": values}, tune_seeds=3, jobs=1)
+    assert found.tuned["scratch"].settings == {"learner.alpha": values[-1]}
+    assert ("edge of the grid" in str(found)) == edge
+
+
 def test_an_arm_with_more_keys_to_tune_gets_no_more_trials(small):
     arm = sim.Arm("curriculum", tune={"sources.streak_episodes": [1, 2, 3]})
     grid = {"learner.alpha": [0.1, 0.5, 1], "learner.epsilon": [0.05, 0.1]}
@@ -216,6 +229,9 @@ def locked_policy():
         ({"tune": {"learner.alpha": [1]}, "sweep": {"learner.alpha": [1]}}, "both set and tuned"),
         ({"policies": [sim.Arm("walk", tune={"learner.alpha": [1]})]}, "every arm tunes"),
         ({"time_limit_seconds": 0}, "above 0"),
+        ({"overrides": {"agenda.epsilon": 0.5}}, "agenda.epsilon would change nothing"),
+        ({"sweep": {"Agenda.Epsilon": [0.5]}}, "the policy scratch does not read it"),
+        ({"tune": {"sources.share": [0.5]}}, "sources.share would change nothing"),
     ],
 )
 def test_a_mistake_is_named_before_any_run(small, tmp_path, keywords, message):

@@ -30,6 +30,11 @@ def test_equal_arms_get_an_interval_that_holds_one_about_95_times_in_100():
     assert 184 <= sum(low <= 1 <= high for low, high in ends) <= 198
 
 
+def test_five_seeds_too_give_an_interval_that_holds_the_truth_about_95_times_in_100():
+    ends = [statistics.speedup(*skewed(seed, (2, 1, 5))).interval for seed in range(1000)]
+    assert 930 <= sum(low <= 1 <= high for low, high in ends) <= 975
+
+
 def test_speedups_over_scenarios_combine_as_a_geometric_mean():
     baseline, steps = np.array([[800.0, 800], [50, 50]]), np.array([[100.0, 100], [100, 100]])
     assert statistics.speedup(baseline, steps).value == pytest.approx((8 * 0.5) ** 0.5)

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 import agenda_sim as sim
@@ -57,3 +61,41 @@ def test_a_dask_cluster_gives_the_local_result_though_a_worker_dies(check_agains
         threads_per_worker=2,
     ) as cluster:
         check_against_one_process(cluster=cluster.scheduler_address)
+
+
+SCRIPT = """
+import gymnasium, threadpoolctl
+import agenda_sim as sim
+
+class Coin(gymnasium.Env):
+    action_space = observation_space = gymnasium.spaces.Discrete(2)
+
+    def reset(self, *, seed=None, options=None):
+        return 0, {}
+
+    def step(self, action):
+        return 0, 3.0, True, False, {}
+
+class Double(gymnasium.RewardWrapper):
+    def reward(self, reward):
+        return reward
+
+def one_thread(agenda):
+    assert {pool["num_threads"] for pool in threadpoolctl.threadpool_info()} == {1}
+    agenda.train()
+
+gymnasium.register("ByClass-v0", Coin)
+gymnasium.register("ByName-v0", "__main__:Coin")
+games = [{"env": "By{kind}-v0"}, {"env": "ByName"}, {"env": "__main__:Coin"}]
+games[2]["wrappers"] = ["__main__:Double"]
+scenarios = [{"domain": "gymnasium", "game": g, "agenda": {"budget_steps": 5}} for g in games]
+scenarios[0]["target"] = {"kind": "Class"}
+found = sim.compare(scenarios, [], 2, baseline=one_thread, jobs=2)
+print(found.failures, found.arms["one_thread"].mean_return)
+"""
+
+
+def test_workers_know_the_environments_of_a_script_and_keep_to_one_thread():
+    many = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True, env=many)
+    assert done.stdout == "[] 3.0\n", done.stderr
