@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .analysis.compare.archive import load_comparison as load_comparison
     from .analysis.compare.arms import Arm as Arm
     from .analysis.compare.compare import compare as compare
     from .analysis.compare.comparison import Comparison as Comparison
@@ -57,6 +58,7 @@ _HOMES = {
     "compare": "analysis.compare.compare",
     "deep_learner": "learning.catalog",
     "load": "runs.recording.reader",
+    "load_comparison": "analysis.compare.archive",
     "load_scenario": "scenario.scenario",
     "needs": "engine.needs",
     "play_greedily": "learning.greedy",

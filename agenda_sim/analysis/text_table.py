@@ -36,7 +36,7 @@ class TextTable(NamedTuple):
     def _fitted(self, width: int) -> Iterator[Columns]:
         """The table in its loosest form that fits; or else in parts, each with the first column."""
         for tightness in range(4):
-            columns = {name: self._column(name, tightness) for name in self.rows[0]}
+            columns = {name: self._column(name, tightness, width) for name in self.rows[0]}
             if _width(columns) <= width:
                 break
         first, *others = columns
@@ -48,11 +48,13 @@ class TextTable(NamedTuple):
             part[name] = columns[name]
         yield part
 
-    def _column(self, name: str, tightness: int) -> list[str]:
+    def _column(self, name: str, tightness: int, width: int) -> list[str]:
         """Headings are wrapped first, then words, and last each interval goes below its figure."""
         cells = [row[name] for row in self.rows]
         if name in self.words and tightness > 1:
-            cells = [_wrapped(cell, _WORDS_WIDTH) for cell in cells]
+            room = width - _GAP - _widest([row[next(iter(row))] for row in self.rows])
+            letters = max(_WORDS_WIDTH, room if len(self.rows[0]) == 2 else 0)
+            cells = [_wrapped(cell, letters) for cell in cells]
         elif tightness > 2:
             cells = [cell.replace(" [", "\n[") for cell in cells]
         return [_wrapped(name, max(1, _widest(cells))) if tightness else name, *cells]

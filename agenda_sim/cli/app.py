@@ -1,12 +1,14 @@
 """The `agenda-sim` command. Each module of `commands` is a subcommand."""
 
 import importlib
+import io
 import pkgutil
 import sys
 from typing import Annotated
 
 import typer
 
+from ..analysis.encoding import SPELL_OUT
 from ..errors import AgendaSimError
 from . import commands, stdout
 
@@ -42,10 +44,19 @@ def _home(
 
 
 def main() -> None:
+    """Run the command, and show any mistake as a plain message."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=SPELL_OUT)
     try:
         app(prog_name="agenda-sim")
     except AgendaSimError as error:
         typer.echo(f"error: {error}", err=True)
+        sys.exit(2)
+    except MemoryError as error:
+        from ..tasks.user_code import out_of_memory
+
+        typer.echo(f"error: {out_of_memory(error)}", err=True)
         sys.exit(2)
     finally:
         stdout.release()

@@ -3,23 +3,28 @@
 from rich.text import Text
 from rich.tree import Tree
 
+from ..analysis.run_summary import NO_SOURCES
+from ..analysis.text_table import TextTable
 from ..graph.curriculum import Curriculum
 from ..scenario.scenario import Scenario
 from ..tasks.task import Task
-from .output import out, table
-from .result_view import NO_SOURCES
+from .output import out
+from .scenario_view import roles
 
 _TASKS_DRAWN = 60
 
 
 def show_graph(scenario: Scenario, why: bool) -> None:
+    """Print the graph's size and its curriculum, and with `why`, the reason for each task."""
     graph = scenario.graph
-    if not graph.pool and not scenario.skipped:
+    if len(graph.tasks) == 1 and not scenario.skipped:
         out.print(f"{scenario.name} · the target alone", style="bold")
         out.print(NO_SOURCES)
         return
     counts = f"{len(graph.tasks):,} tasks, {graph.graph.number_of_edges():,} edges"
-    out.print(f"{scenario.name} · {counts}", style="bold")
+    out.print(f"{scenario.name} · {'a sample of ' * graph.space.is_open}{counts}", style="bold")
+    for line in roles(scenario):
+        out.print(line)
     if not graph.has_curriculum:
         out.print("No curriculum: the features are not amounts, and no task gives `states`.")
     else:
@@ -60,7 +65,7 @@ def _tree(curriculum: Curriculum) -> Tree:
 def _show_reasons(scenario: Scenario) -> None:
     curriculum, epsilon = scenario.graph.curriculum, scenario.graph.settings.min_potential
     groups = {task: number for number, group in enumerate(curriculum.groups, 1) for task in group}
-    rows = table("Task", numbers=("States", "ν for target"), notes=("Verdict",))
+    rows = []
     for task in scenario.graph.pool:
         potential = curriculum.potentials.get(task)
         if potential is None:
@@ -72,6 +77,10 @@ def _show_reasons(scenario: Scenario) -> None:
         else:
             verdict = f"pruned: ν ≤ {epsilon:g}"
         shown = "–" if potential is None else f"{potential:.3g}"
-        rows.add_row(task.name, f"{task.states:,.0f}", shown, verdict)
-    out.print()
-    out.print(rows)
+        states = f"{task.states:,.0f}"
+        rows.append(
+            {"Task": task.name, "States": states, "ν for target": shown, "Verdict": verdict}
+        )
+    if rows:
+        out.print()
+        out.print(TextTable("", rows, ["Task", "Verdict"]))

@@ -2,7 +2,8 @@
 
 from ..analysis.optimize.optimize import Optimized
 from ..analysis.optimize.transfer import rank_correlation
-from .output import out, table
+from ..analysis.text_table import TextTable
+from .output import out
 
 _PAIRS_SHOWN = 8
 
@@ -27,12 +28,19 @@ def show_optimized(found: Optimized) -> None:
 
 
 def _show_transfer(found: Optimized) -> None:
-    out.print(f"\nTrue transfer: the best of {len(found.transfer)} pairs", style="bold")
-    rows = table("Source", "Destination", numbers=("Potential", "Steps saved", "Source counted"))
-    for source, destination, potential, saving, net in found.transfer[:_PAIRS_SHOWN]:
-        estimate = "–" if potential is None else f"{potential:.3g}"
-        rows.add_row(source, destination, estimate, f"{saving:.0%}", f"{net:.0%}")
-    out.print(rows)
+    rows = [
+        {
+            "Source": pair.source,
+            "Destination": pair.destination,
+            "Potential": "–" if pair.potential is None else f"{pair.potential:.3g}",
+            "Steps saved": f"{pair.saving:.0%}",
+            "Source counted": f"{pair.net_saving:.0%}",
+        }
+        for pair in found.transfer[:_PAIRS_SHOWN]
+    ]
+    title = f"True transfer: the best of {len(found.transfer)} pairs"
+    out.print()
+    out.print(TextTable(title, rows, ["Source", "Destination"]))
     gross, net_of_cost = (rank_correlation(found.transfer, m) for m in ("saving", "net_saving"))
     if gross is not None and net_of_cost is not None:
         out.print(

@@ -35,7 +35,7 @@ def open_scenario(name: str, assignments: list[str] | None) -> "Scenario":
     """The scenario so named, with the keys of --set."""
     from ..scenario.scenario import load_scenario
     from ..scenario.tables import parse_assignments
-    from .progress import announce_compiling
+    from .compiling import announce_compiling
 
     announce_compiling()
     return load_scenario(name, parse_assignments(assignments or []))

@@ -40,7 +40,9 @@ def decision_printer() -> events.Listener:
         elif isinstance(event, events.Bout | events.Evaluated):
             did = f"stop: {event.stop}" if isinstance(event, events.Bout) else "evaluation"
             earned = "–" if event.mean_return is None else f"{event.mean_return:,.1f}"
-            line = f"{event.step - event.steps:>11,}  {event.task}: {event.steps:,} steps ({did})"
+            mix = event.tasks if isinstance(event, events.Bout) else {}
+            where = f"{len(mix)} tasks" if len(mix) > 1 else event.task
+            line = f"{event.step - event.steps:>11,}  {where}: {event.steps:,} steps ({did})"
             print(printable(f"{line}, return {earned}" + (reason and f" · {reason}")))
             reason = ""
 
@@ -48,6 +50,7 @@ def decision_printer() -> events.Listener:
 
 
 def show_expectations(judged: Sequence[Expectation]) -> None:
+    """Print whether each key of `[expect]` was met."""
     out.print("" if judged else "\nThe scenario has no [expect] table, so nothing was checked.")
     for key, expected, found, met in judged:
         verdict = ("ok    ", "green") if met else ("FAILED", "bold red")
@@ -56,6 +59,7 @@ def show_expectations(judged: Sequence[Expectation]) -> None:
 
 
 def show_difference(difference: Exception, header: Header) -> None:
+    """Print where a replay differs, and any library whose version does."""
     err.print(f"The replay does not agree: {difference}", soft_wrap=True)
     for name, here in versions().items():
         if header.versions.get(name, here) != here:

@@ -1,4 +1,4 @@
-"""Keeps what users' code prints out of the data that a command gives on stdout."""
+"""The guard that keeps what users' code prints out of the data on stdout."""
 
 import os
 import sys
@@ -20,4 +20,5 @@ def reserve(wanted: bool) -> bool:
 
 
 def release() -> None:
+    """Give stdout back."""
     _diversion.close()

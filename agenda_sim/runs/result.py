@@ -21,6 +21,8 @@ from .bout_log import BoutLog
 
 if TYPE_CHECKING:
     import gymnasium
+    import pandas
+    from matplotlib.figure import Figure
 
 
 @dataclass(slots=True)
@@ -248,6 +250,20 @@ class Result:
             "tasks": tasks,
         }
 
+    def to_dataframe(self, kind: str = "bouts") -> "pandas.DataFrame":
+        """A pandas table with a row for each of the "bouts", "evaluations" or "tasks"."""
+        return _notebook().to_dataframe(self, kind)
+
+    def plot(self, kind: str | None = None, *, style: Any = None) -> "Figure":
+        """A Matplotlib figure: the learning curve, or the `kind` that a report has under that name.
+
+        `style` is a Matplotlib style's name, its file, or a dict of settings.
+        """
+        return _notebook().plot(self, kind, style)
+
+    def _repr_html_(self) -> str:
+        return _notebook().to_html(self)
+
     def __repr__(self) -> str:
         return (
             f"<Result of {self.policy} on {self.scenario.name}, seed {self.seed}: "
@@ -267,6 +283,12 @@ class Result:
                 task.last_return = figures.mean_return if bout.tasks else bout.mean_return
             if self.keeps_history:
                 self.bouts.add(bout.step, name, bout.stop, figures)
+
+
+def _notebook() -> Any:
+    from ..analysis import notebook  # a higher layer, so only when it is asked for
+
+    return notebook
 
 
 def _figures(point: events.Checked | events.Tested) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """One run of a scenario."""
 
 import os
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
@@ -17,8 +18,10 @@ from ..learning.learner import Learner
 from ..scenario.policy_catalog import builtin_name
 from ..scenario.scenario import Scenario, ScenarioLike, load_scenario
 from ..tasks.domain import Domain
+from .progress import run_progress
 from .recording.recorder import Recorder
 from .result import Result
+from .tensorboard import TensorBoard
 from .user_learner import LearnerLike, learner_from
 
 
@@ -40,10 +43,13 @@ class Run:
         listeners: Sequence[Listener] = (),
         callbacks: Sequence[Callback] = (),
         history: bool = True,
+        tensorboard: str | os.PathLike[str] | None = None,
     ) -> None:
         seed = scenario.file.seed if seed is None else seed
         if not (isinstance(seed, Integral) and 0 <= int(seed) < 2**63):
             raise AgendaSimError(f"seed should be a whole number from 0 up, found {seed!r}")
+        self._board = None if tensorboard is None else TensorBoard(tensorboard)
+        listeners = [*listeners, self._board] if self._board else listeners
         self.policy, name = scenario.find_policy(policy)
         scenario = scenario.for_policy(self.policy)
         plan = replace(scenario.plan, domain=scenario.domain.for_run())
@@ -59,7 +65,10 @@ class Run:
 
     def play(self, out: str | os.PathLike[str] | None = None) -> Result:
         """Run to the end, or until `stop`. With `out`, keep a recording in that new folder."""
-        with nullcontext() if out is None else Recorder.start(self, Path(out).expanduser()):
+        with (
+            nullcontext() if out is None else Recorder.start(self, Path(out).expanduser()),
+            self._board.writing(self.result) if self._board else nullcontext(),
+        ):
             try:
                 follow(self.policy, self.session)
             except AgendaSimError as error:
@@ -95,10 +104,6 @@ def _check_wins(scenario: Scenario) -> None:
             scenario.domain.check_wins(scenario.tasks, required)
 
 
-def resolve_policy(scenario: Scenario, policy: Policy | str | None) -> tuple[Policy, str]:
-    return scenario.find_policy(policy)
-
-
 def check(scenario: Scenario, policy: str | None = None) -> Result:
     """Raise for any mistake that a run would meet before its first step, and give its start."""
     trial: Run = Run(scenario, policy, callbacks=[lambda _: trial.stop()])
@@ -117,11 +122,16 @@ def run(
     learner: LearnerLike | None = None,
     out: str | os.PathLike[str] | None = None,
     listener: Listener | None = None,
+    tensorboard: str | os.PathLike[str] | None = None,
 ) -> Result:
     """Run a scenario headless, and with `out`, record it in that new folder.
 
     `overrides` sets dotted keys, such as {"learner.alpha": 0.5}. `listener` is called with each
-    event as it happens.
+    event as it happens. `tensorboard` is a folder for the run's curves.
     """
     listeners = [listener] if listener else []
-    return Run(load_scenario(scenario, overrides), policy, seed, learner, listeners).play(out)
+    loaded = load_scenario(scenario, overrides)
+    with run_progress() if "ipykernel" in sys.modules else nullcontext() as progress:
+        callbacks = [progress] if progress else []
+        ready = Run(loaded, policy, seed, learner, listeners, callbacks, tensorboard=tensorboard)
+        return ready.play(out)

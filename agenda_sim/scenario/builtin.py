@@ -1,10 +1,13 @@
 """The built-in scenarios. Listing them imports nothing heavy."""
 
+import errno
+import os
 import tomllib
 from importlib.resources import files
 from pathlib import Path
 
 from ..errors import AgendaSimError, match_name
+from ..files import replacing
 
 _STARTER = "templates/starter.toml"
 
@@ -29,12 +32,15 @@ def write_starter(path: Path, like: str | None) -> Path:
     try:
         path = path if path.suffix else path.with_suffix(".toml")
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
+        if os.path.lexists(path):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
+        with replacing(path) as file:
             file.write(source.read_bytes())
     except ValueError:
         raise AgendaSimError(f"expected a file's name, found {str(path)!r}") from None
     except OSError as error:
-        raise AgendaSimError(f"cannot write {path}: {error.strerror}; name a new file") from None
+        cure = "; name a new file" * isinstance(error, FileExistsError)
+        raise AgendaSimError(f"cannot write {path}: {error.strerror}{cure}") from None
     return path
 
 

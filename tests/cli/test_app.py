@@ -53,7 +53,8 @@ def test_a_mistake_under_json_gives_stdout_back(cli):
 
 
 def test_a_run_that_never_trains_on_the_target_is_told_why_it_missed(cli):
-    out = cli("run", "gridworld-paper", "--policy", "own.py:forgetful")[1]
+    paper = "--set", "evaluation.during=target"
+    out = cli("run", "gridworld-paper", "--policy", "own.py:forgetful", *paper)[1]
     assert "only while training on the target" in " ".join(out.split())
 
 

@@ -3,8 +3,9 @@
 import errno
 import itertools
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,12 +14,9 @@ import msgspec
 from ...errors import AgendaSimError
 from ...files import replacing
 from ...runs.recording.folder import locked, reading
-from ...scenario.scenario import Scenario
-from ..graph_export import GraphData, graph_data
-from .arms import Arm
-from .cell import vary
 from .comparison import Comparison
 from .findings import Design
+from .graphs import Graphs
 from .journal import Journal
 from .outcome import Outcome
 
@@ -26,13 +24,6 @@ HEADER = "comparison.json"
 RUNS = "runs.jsonl"
 FORMAT = 2
 SCENARIOS_DRAWN = 4
-
-
-class Graphs(msgspec.Struct):
-    """A scenario's graph, and that of each arm whose settings give it another."""
-
-    own: GraphData
-    of_arms: dict[str, GraphData] = {}
 
 
 class _Version(msgspec.Struct):
@@ -62,13 +53,10 @@ class Archive(Journal):
             self._runs.truncate(end)
             raise OSError(errno.ENOSPC, "there is no room for more runs")
 
-    def finish(
-        self, design: Design, scenarios: Mapping[str, Scenario], arms: Sequence[Arm]
-    ) -> None:
+    def finish(self, design: Design, graphs: Mapping[str, Callable[[], Graphs]]) -> None:
         """Write down all else that a report needs."""
-        drawn = itertools.islice(scenarios.items(), SCENARIOS_DRAWN)
-        graphs = {name: _graphs(scenario, arms) for name, scenario in drawn}
-        _write_header(self._folder, _Header(FORMAT, self._header.asked, design, graphs))
+        drawn = {name: find() for name, find in itertools.islice(graphs.items(), SCENARIOS_DRAWN)}
+        _write_header(self._folder, _Header(FORMAT, self._header.asked, design, drawn))
 
 
 @contextmanager
@@ -102,22 +90,18 @@ def continued(folder: Path, asked: list[str]) -> Iterator[Archive]:
         raise AgendaSimError(f"cannot write in {folder}: {error.strerror or error}") from None
 
 
-def load(folder: Path) -> tuple[Comparison, dict[str, Graphs]]:
-    """A finished comparison, and the graphs of its first scenarios. It runs no code."""
+def load_comparison(out: str | os.PathLike[str]) -> Comparison:
+    """The finished comparison that `compare` kept in the folder `out`. Opening it runs no code."""
+    folder = Path(out).expanduser()
     if not (folder / HEADER).exists():
         raise AgendaSimError(f"{folder} holds no comparison; make one with `compare --out DIR`")
     header = _read_header(folder)
     with reading(folder / RUNS), suppress(KeyError):
         if header.design:
             design = msgspec.structs.replace(header.design, earlier_rules=header.format < FORMAT)
-            return Comparison(design, Journal(_outcomes(folder))), header.graphs
+            graphs = {name: partial(header.graphs.__getitem__, name) for name in header.graphs}
+            return Comparison(design, Journal(_outcomes(folder)), graphs)
     raise AgendaSimError(f"{folder} lacks some runs; give the same `compare` again to finish them")
-
-
-def _graphs(scenario: Scenario, arms: Sequence[Arm]) -> Graphs:
-    own = graph_data(scenario)
-    varied = ((arm.name, graph_data(vary(scenario, arm))) for arm in arms)
-    return Graphs(own, {name: graph for name, graph in varied if graph != own})
 
 
 def _outcomes(folder: Path) -> Iterator[Outcome]:

@@ -45,7 +45,7 @@ def play(cell: Cell, seed: int, detailed: bool, limit_seconds: float | None) -> 
     """The outcome of one run. One that raises an error, or is stopped at the limit, has failed."""
     scenario, path, run, error = scenario_of(cell), CriticalPath(), None, ""
     try:
-        run = Run(scenario, cell.policy.load(), seed, cell.learner.load(), listeners=[path])
+        run = Run(scenario, cell.policy.load(), seed, cell.learner.load(), [path], history=detailed)
         with _stopping(run, limit_seconds):
             if run.play().ending is None:
                 error = overran(limit_seconds)
@@ -104,7 +104,7 @@ def _stopping(run: Run, after_seconds: float | None) -> Iterator[None]:
     if after_seconds is None:
         yield
         return
-    timer = threading.Timer(after_seconds, lambda: run.stop())
+    timer = threading.Timer(after_seconds, run.stop)
     timer.daemon = True
     timer.start()
     try:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from .checks import check_counts, check_read, check_settings, check_tuning
 from .comparison import Comparison
 from .findings import Design
 from .fingerprint import digest
+from .graphs import graphs_of
 from .journal import Journal
 from .packing import Packer
 from .tuning import tune_arm, with_settings
@@ -107,9 +109,10 @@ def compare(
             for name, row in cells.items()
         }
         design = Design(measured.start, len(measured), baselines, keys, tuned)
+        graphs = {name: partial(graphs_of, each, arms) for name, each in named.items()}
         if isinstance(journal, Archive):
-            journal.finish(design, named, arms)
-    return Comparison(design, journal)
+            journal.finish(design, graphs)
+    return Comparison(design, journal, graphs)
 
 
 def _load(given: Scenarios, overrides: Overrides | None) -> list[Scenario]:

@@ -1,14 +1,16 @@
 """The findings of a comparison: every run's outcome, and each arm's figures."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import msgspec
 
+from ...runs.result import Result
+from .graphs import Graphs, graphs_of
 from .journal import Journal
-from .outcome import Outcome
+from .outcome import CriticalPath, Outcome, outcome_of
 from .summary import Measure, Summary, best_measure, summarise
 
 
@@ -49,7 +51,11 @@ class Failure(NamedTuple):
 class Findings:
     """The runs of a comparison and their statistics, apart from any way of showing them."""
 
-    def __init__(self, design: Design, journal: Journal) -> None:
+    def __init__(
+        self, design: Design, journal: Journal, graphs: Mapping[str, Callable[[], Graphs]] = {}
+    ) -> None:
+        self.graphs = graphs
+        """For each scenario that has figures, the function that gives its graphs."""
         self.baselines = design.baselines
         self.tuned = design.tuned
         self.earlier_rules = design.earlier_rules
@@ -59,6 +65,13 @@ class Findings:
             for scenario, keys in design.cells.items()
         }
         """The outcomes by scenario, arm and seed."""
+
+    @staticmethod
+    def of_run(result: Result, path: CriticalPath) -> "Findings":
+        """One run, as a comparison of one arm on one seed."""
+        outcome, scenario, arm = outcome_of(result, path, True), result.scenario, result.policy
+        design = Design(result.seed, 1, {arm: arm}, {scenario.name: {arm: outcome.cell}}, {})
+        return Findings(design, Journal([outcome]), {scenario.name: partial(graphs_of, scenario)})
 
     @cached_property
     def ranked_by(self) -> Measure:

@@ -12,13 +12,18 @@ _SEEDS_NAMED = 8
 _ERRORS_SHOWN = 10
 
 
-def notes(found: Findings) -> Iterator[str]:
+def notes(found: Findings, with_errors: bool = True) -> Iterator[str]:
     """Each note that applies, as a sentence or two."""
     yield from _on_intervals(found)
     if any(arm.reached is not None for arm in found.arms.values()):
         yield from _on_threshold(found)
     if found.ranked_by != "mean_steps" and len(found.arms) > 1:
         yield "The gain and the verdict are against the baseline, on the same seeds."
+    if any(len(arm.targets) > 1 for arm in found.arms.values()):
+        yield (
+            "Forgetting is a target's best return less its last. Forward transfer is the return "
+            "gained on it before any training there."
+        )
     if found.earlier_rules:
         yield (
             "These runs were made by version 0.1, which checked the threshold only while training "
@@ -31,7 +36,12 @@ def notes(found: Findings) -> Iterator[str]:
         )
         if edges := " and ".join(tuned.at_edge):
             yield f"For {name}, the best {edges} lies at the edge of the grid; try a wider one."
-    yield from _on_failures(found)
+    if failed := len(found.failures):
+        yield (
+            f"{failed:,} run{'s' * (failed > 1)} failed. Such a run counts with the figures that "
+            "it had reached by then."
+        )
+        yield from _errors(found) if with_errors else ()
 
 
 def _on_intervals(found: Findings) -> Iterator[str]:
@@ -73,12 +83,10 @@ def _ratio(arm: Summary) -> str:
     return number(arm.speedup, ",", arm.speedup_ci)
 
 
-def _on_failures(found: Findings) -> Iterator[str]:
+def _errors(found: Findings) -> Iterator[str]:
     alike: dict[tuple[str, str, str], list[int]] = {}
     for scenario, arm, seed, error in found.failures:
         alike.setdefault((scenario, arm, error), []).append(seed)
-    if alike:
-        yield "A run that failed counts with the figures that it had reached by then."
     for (scenario, arm, error), seeds in list(alike.items())[:_ERRORS_SHOWN]:
         named = ", ".join(map(str, seeds[:_SEEDS_NAMED]))
         more = f" and {len(seeds) - _SEEDS_NAMED:,} more" * (len(seeds) > _SEEDS_NAMED)

@@ -41,7 +41,7 @@ class TestSummary:
 
 @dataclass(frozen=True)
 class TargetSummary:
-    """An arm's figures on one of several targets."""
+    """An arm's figures on one target."""
 
     final_return: float | None
     final_success: float | None

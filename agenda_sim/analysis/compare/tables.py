@@ -40,7 +40,7 @@ def tables(found: Findings) -> Iterator[TextTable]:
         yield TextTable("Success on each test", rows, ["Policy"])
     if measure != "mean_steps" and any(arm.reached is not None for arm in arms.values()):
         yield table(_TITLES["mean_steps"], lambda name, arm: [_speed_cells(name, arm)])
-    if any(arm.targets for arm in arms.values()):
+    if any(len(arm.targets) > 1 for arm in arms.values()):
         yield table("Each target at the end", _target_cells)
     yield table("Means of a run", lambda name, arm: [_detail_cells(name, arm)])
     if len(found.outcomes) > 1:

@@ -15,7 +15,7 @@ import joblib
 
 from ...errors import AgendaSimError
 from ...extras import import_extra
-from ..progress import progress_bar
+from ...progress import progress_bar
 from .cell import CELLS_AT_ONCE, Cell, play
 from .fingerprint import edits_seen
 from .journal import Journal

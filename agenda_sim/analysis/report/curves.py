@@ -1,97 +1,203 @@
-"""Figures of how the arms did: learning curves, and speed-ups by scenario."""
+"""Charts against total steps: learning curves, held-out success, and runs that have finished."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib import ticker
+from matplotlib.axes import Axes
 
-from ..compare.comparison import Comparison
 from ..compare.outcome import Outcome
 from ..compare.statistics import Array
-from .chart import Arms, Chart, add_legend, count_ticks, look, new_plot, plot_band, short
+from .chart import (
+    Arms,
+    Chart,
+    Subject,
+    add_arms_legend,
+    format_share,
+    format_steps,
+    look,
+    new_panels,
+    plot_band,
+)
+
+Points = Sequence[Sequence[float]]
+"""A step and a value, for each point of a curve."""
+
+STEPS = "Total steps, sources counted"
 
 _POINTS = 300
 _SHARE_FINISHED = 0.9
-"""A curve is drawn at least until this share of its runs have ended."""
-_SCENARIOS_LISTED = 100
+"""A curve is drawn until this share of its runs have ended."""
+_LOG_RATIO = 15
+"""If one arm takes this many times the steps of another, the axis of steps is logarithmic."""
+_MAX_PANELS = 12
+_BAND = "The mean over seeds, in its 95% band."
+_ENDING = (
+    " A run that has ended keeps its last value. A dot marks where half of the runs have ended; "
+    "from there the line is faint, and it stops where nine in ten have."
+)
 
 
-def learning(arms: Arms) -> Iterator[Chart]:
-    if drawn := [arm for arm, runs in arms.items() if any(run.curve for run in runs)]:
-        figure, axes = new_plot("Total steps, sources counted", "Greedy return on the target")
-        end = 1.05 * max(_on_target(arms[arm]) + _on_sources(arms[arm]) for arm in drawn)
-        for arm in drawn:
-            plot_band(axes, *offset_curve(arms[arm], end), **look(arms, arm))
-        axes.set_xlim(0, end)
-        count_ticks(axes)
-        add_legend(figure, arms, drawn)
-        caption = (
-            "The mean over seeds, in its 95% band. Each curve is offset by the mean steps spent "
-            "on sources, and a run that has ended keeps its last return."
-        )
-        yield Chart("curves", "Learning curves", caption, figure)
-    if drawn := [arm for arm, runs in arms.items() if any(run.training for run in runs)]:
-        figure, axes = new_plot("Total steps", "Return of a training episode")
-        steps = np.linspace(0, max(run.steps for arm in drawn for run in arms[arm]), _POINTS)
-        for arm in drawn:
-            returns = [_held(run.training, steps)[:, 1] for run in arms[arm] if run.training]
-            plot_band(axes, steps, np.array(returns), **look(arms, arm))
-        count_ticks(axes)
-        add_legend(figure, arms, drawn)
-        caption = "On whichever task is being played: the mean over seeds, in its 95% band."
-        yield Chart("training", "Return earned", caption, figure)
+def learning_curves(subject: Subject) -> Chart | None:
+    """The evaluated return on each target."""
+    arms = {arm: [run for run in runs if run.curve] for arm, runs in subject.arms.items()}
+    if not (arms := {arm: runs for arm, runs in arms.items() if runs}):
+        return None
+    if any(sum(run.curve[0][:2]) > 0 for runs in arms.values() for run in runs):
+        return _offset_curves(subject, arms)
+    names = _names(name for runs in arms.values() for run in runs for name in run.targets)
+
+    def points(run: Outcome, name: str) -> Points:
+        if name:
+            return run.targets[name].curve if name in run.targets else []
+        return [(on_target + on_sources, earned) for on_target, on_sources, earned in run.curve]
+
+    panels = names if len(names) > 1 else [""]
+    return _curves(subject, "Learning curves", "Evaluated return on the target", panels, points)
 
 
-def offset_curve(runs: Sequence[Outcome], end: float) -> tuple[Array, Array]:
+def test_curves(subject: Subject) -> Chart | None:
+    """The success on each held-out test."""
+
+    def points(run: Outcome, name: str) -> Points:
+        return [(step, won) for step, _, won in run.tests[name].curve] if name in run.tests else []
+
+    names = _names(name for runs in subject.arms.values() for run in runs for name in run.tests)
+    label = "Held-out episodes won"
+    return _curves(subject, "Held-out success", label, names, points, True) if names else None
+
+
+def training_curves(subject: Subject) -> Chart | None:
+    """The return earned in training, where there is no threshold."""
+    label = "Return of a training episode, on any task"
+    return _curves(subject, "Return in training", label, [""], lambda run, _: run.training)
+
+
+def share_reached(subject: Subject) -> Chart | None:
+    """The share of each arm's runs that have reached the threshold."""
+    arms = subject.arms
+    if next(iter(arms.values()))[0].reached is None or len(subject.findings.seeds) == 1:
+        return None
+    figure, [axes] = new_panels([""], STEPS, "Runs that have reached the threshold")
+    for arm, runs in arms.items():
+        steps = sorted(run.steps for run in runs if run.reached)
+        shares = np.array([*range(len(steps) + 1), len(steps)]) / len(runs)
+        end = max(run.steps for run in runs)
+        axes.step([0, *steps, end], shares, where="post", **look(arms, arm))
+    format_share(axes)
+    _scale_steps(axes, [max(run.steps for run in runs) for runs in arms.values()])
+    add_arms_legend(figure, arms, arms)
+    caption = "Every run counts. A line that ends below 100% has runs that missed."
+    return Chart("Runs that have finished", caption, figure)
+
+
+def offset_curve(runs: Sequence[Outcome]) -> tuple[Array, Array]:
     """Total steps, and each run's return, at the same numbers of steps on the target."""
-    drawn = [run for run in runs if run.curve]
-    on_target = np.linspace(0, _on_target(runs), _POINTS)
-    if drawn[0].reached is not None:  # without a threshold, a run ends only with its budget
-        on_target = np.append(on_target, np.linspace(on_target[-1], end, _POINTS // 3))
-    held = np.array([_held(run.curve, on_target) for run in drawn])
+    end = np.quantile([run.steps - run.source_steps for run in runs], _SHARE_FINISHED)
+    on_target = np.linspace(0, max(1, end), _POINTS)
+    held = np.array([_held(run.curve, on_target) for run in runs])
     return on_target + held[:, :, 1].mean(axis=0), held[:, :, 2]
 
 
-def by_scenario(comparison: Comparison) -> Chart:
-    names = list(comparison.scenarios)[:_SCENARIOS_LISTED]
-    rows = [*(comparison.scenarios[name] for name in names), comparison.arms]
-    rivals = [arm for arm, baseline in comparison.baselines.items() if arm != baseline]
-    rivals = rivals or list(comparison.baselines)
-    racing = comparison.arms[rivals[0]].reached is not None
-    what = "Speed-up" if racing else "Gain in return"
-    inches = min(40, 0.8 + len(rows) * (0.15 + 0.06 * len(rivals)))
-    figure, axes = new_plot(f"{what} over the baseline", "", inches)
-    for arm, shift in zip(rivals, np.linspace(-0.5, 0.5, len(rivals) + 2)[1:-1], strict=True):
-        colour = look(comparison.baselines, arm)["color"]
-        for place, summary in enumerate(row[arm] for row in rows):
-            value = summary.speedup if racing else summary.gain
-            ends = (summary.speedup_ci if racing else summary.gain_ci) or ()
-            axes.plot(ends, [place + shift] * len(ends), color=colour, linewidth=1)
-            axes.plot(np.array([value], float), place + shift, "o", color=colour, markersize=3.5)
-    axes.axvline(1 if racing else 0, color="black", linewidth=0.8)
-    if racing:
+def _curves(
+    subject: Subject,
+    title: str,
+    label: str,
+    panels: list[str],
+    points: Callable[[Outcome, str], Points],
+    is_share: bool = False,
+) -> Chart | None:
+    """A panel for each name in `panels`, with the mean of each arm's `points`."""
+    drawn = {
+        arm: [run for run in runs if any(points(run, name) for name in panels)]
+        for arm, runs in subject.arms.items()
+    }
+    if not (drawn := {arm: runs for arm, runs in drawn.items() if runs}):
+        return None
+    figure, grid = new_panels(panels, STEPS, label, 2.4, sharey=is_share)
+    ends = {
+        arm: np.quantile([r.steps for r in runs], _SHARE_FINISHED) for arm, runs in drawn.items()
+    }
+    for axes, name in zip(grid, panels, strict=True):
+        for arm, runs in drawn.items():
+            if curves := [curve for run in runs if (curve := points(run, name))]:
+                steps = _steps_to(ends[arm])
+                values = np.array([_joined(curve, steps, is_share) for curve in curves])
+                limits = (0, 1) if is_share else None
+                _plot_runs(axes, steps, values, runs, limits, look(subject.arms, arm))
+        _scale_steps(axes, list(ends.values()))
+        if is_share:
+            format_share(axes)
+    add_arms_legend(figure, subject.arms, drawn)
+    return Chart(title, _BAND + _ENDING * _end_apart(drawn), figure)
+
+
+def _offset_curves(subject: Subject, arms: Arms) -> Chart:
+    """The curriculum paper's figure, for runs that were evaluated only on the target."""
+    figure, [axes] = new_panels([""], STEPS, "Evaluated return on the target")
+    ends = []
+    for arm, runs in arms.items():
+        steps, returns = offset_curve(runs)
+        _plot_runs(axes, steps, returns, runs, None, look(subject.arms, arm))
+        ends.append(steps[-1])
+    _scale_steps(axes, ends)
+    add_arms_legend(figure, subject.arms, arms)
+    caption = (
+        f"{_BAND} Runs were evaluated only while they trained on the target, so each curve is "
+        "offset by the mean steps on sources, and leaves out any run that never got there."
+    )
+    return Chart("Learning curves", caption + _ENDING * _end_apart(arms), figure)
+
+
+def _plot_runs(
+    axes: Axes,
+    steps: Array,
+    values: Array,
+    runs: Sequence[Outcome],
+    limits: Sequence[float] | None,
+    style: dict[str, Any],
+) -> None:
+    """A mean curve that fades once half of its runs have ended, as it then changes little."""
+    half_ended = min(len(steps) - 1, np.searchsorted(steps, np.median([r.steps for r in runs])))
+    plot_band(axes, steps, values, limits, **style, alpha=0.35)
+    mean = values.mean(axis=0)
+    axes.plot(steps[: half_ended + 1], mean[: half_ended + 1], **style)
+    if any(run.reached for run in runs) and len(runs) > 1:
+        axes.plot(steps[half_ended], mean[half_ended], "o", color=style["color"])
+
+
+def _end_apart(arms: Arms) -> bool:
+    return any(len(runs) > 1 and any(run.reached for run in runs) for runs in arms.values())
+
+
+def _scale_steps(axes: Axes, ends: Sequence[float]) -> None:
+    shortest, longest = max(1, min(ends)), max(1, *ends)
+    if longest > _LOG_RATIO * shortest > _LOG_RATIO:
         axes.set_xscale("log")
-        axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
-        axes.xaxis.set_major_formatter(ticker.StrMethodFormatter("{x:g}×"))
-        axes.xaxis.set_minor_formatter(ticker.NullFormatter())
-    axes.set_yticks(range(len(rows)), [*map(short, names), "All"])
-    axes.set_ylim(len(rows) - 0.5, -0.5)
-    axes.get_yticklabels()[-1].set_fontweight("bold")
-    add_legend(figure, comparison.baselines, rivals)
-    return Chart("scenarios", f"{what} by scenario", "Lines are 95% intervals.", figure)
+        axes.set_xlim(shortest / 20, 1.1 * longest)
+    else:
+        axes.set_xlim(0, 1.03 * longest)
+    format_steps(axes)
 
 
-def _on_target(runs: Sequence[Outcome]) -> float:
-    steps = [run.steps - run.source_steps for run in runs if run.curve]
-    return max(1.0, float(np.quantile(steps, _SHARE_FINISHED)))
+def _steps_to(end: float) -> Array:
+    """Steps from 0 to `end`, close enough together for a linear axis and a logarithmic one."""
+    end = max(1.0, end)
+    return np.union1d(np.linspace(0, end, _POINTS), np.geomspace(end / 1000, end, _POINTS // 3))
 
 
-def _on_sources(runs: Sequence[Outcome]) -> float:
-    return float(np.mean([run.source_steps for run in runs if run.curve]))
+def _names(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(names))[:_MAX_PANELS]
 
 
-def _held(points: Sequence[Sequence[Any]], steps: Array) -> Array:
+def _joined(points: Points, steps: Array, by_lines: bool) -> Array:
+    """A curve's value at each of `steps`. Tests are far apart, so they are joined by lines."""
+    if by_lines:
+        return np.interp(steps, *np.array(points, dtype=float).T[:2], left=np.nan)
+    return _held(points, steps)[:, 1]
+
+
+def _held(points: Points, steps: Array) -> Array:
     """The last of `points`, whose first number is a step, at each of `steps`; NaN before any."""
     table = np.array([[np.nan] * len(points[0]), *points], dtype=float)
     return table[np.searchsorted(table[1:, 0], steps, side="right")]

@@ -1,96 +1,99 @@
-"""Writing a report beside the runs of a comparison, or beside a recording."""
+"""The report on a comparison or a recording: a page, and its tables and figures as files."""
 
 import base64
 import io
-import warnings
-from collections.abc import Iterator
-from importlib.resources import files
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
-import jinja2
-import matplotlib as mpl
-
-from ...errors import AgendaSimError
+from ...errors import AgendaSimError, match_name
+from ...files import replacing
 from ...runs.recording.folder import HEADER as RECORDING
 from ...runs.recording.reader import Recording
+from .. import run_summary
 from ..compare import archive, tables
-from ..compare.comparison import Comparison
-from ..compare.findings import Design
-from ..compare.journal import Journal
+from ..compare.findings import Findings
 from ..compare.notes import notes
-from ..compare.outcome import CriticalPath, outcome_of
-from ..graph_export import graph_data
-from . import curves, task_space
-from .chart import STYLE, Chart
-from .sheets import latex_table, runs_csv, summary_csv
+from ..compare.outcome import CriticalPath
+from ..text_table import TextTable
+from .chart import Chart, Subject
+from .charts import OF_ALL_SCENARIOS, OF_ONE_SCENARIO
+from .exports import latex_table, runs_csv, summary_csv
+from .html import render
+from .style import styled
 
 PAGE = "report.html"
 
+_UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+"""The formats of figures, each with the metadata that makes a report the same every time."""
+_PNG_DPI = 200
 
-def write_report(folder: Path) -> list[Path]:
-    """Write the page, then each table and figure, over those of an earlier report."""
-    recorded = (folder / RECORDING).exists()
-    comparison, graphs = _of_recording(folder) if recorded else archive.load(folder)
+
+def write_report(folder: Path, style: Any = None, figure_format: str = "pdf") -> list[Path]:
+    """Write the page, and then each table and figure, over those of an earlier report."""
+    figure_format = match_name("format", figure_format, _UNDATED)
+    found, title, parts = (_of_recording if (folder / RECORDING).exists() else _of_archive)(folder)
     contents = {
-        "table.tex": latex_table(comparison).encode(),
-        "summary.csv": summary_csv(comparison).encode(),
-        "runs.csv": runs_csv(comparison).encode(),
+        "table.tex": latex_table(found).encode(),
+        "summary.csv": summary_csv(found).encode(),
+        "runs.csv": runs_csv(found).encode(),
     }
     shown = []
-    with mpl.rc_context(STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the tables show such names
-        for suffix, scenario, chart in _charts(comparison, graphs):
-            name = f"{chart.name}{suffix}.pdf"
-            contents[name] = _render(chart, "pdf")
-            shown.append((scenario, chart, name, base64.b64encode(_render(chart, "svg")).decode()))
-
-    template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
-    page = jinja2.Template(template, autoescape=True).render(
-        heading=tables.heading(comparison),
-        sheets=tables.tables(comparison),
-        notes=notes(comparison),
-        figures=shown,
-        undrawn=len(comparison.outcomes) - len(graphs),
-    )
-    contents = {PAGE: page.encode(), **contents}
-    try:
-        for name, content in contents.items():
-            (folder / name).unlink(missing_ok=True)  # never write through a link
-            (folder / name).write_bytes(content)
-    except OSError as error:
-        raise AgendaSimError(f"cannot write the report in {folder}: {error.strerror}") from None
-    return [folder / name for name in contents]
+    with styled(style):
+        for stem, scenario, chart in _charts(found):
+            svg, name = _saved(chart, "svg"), f"{stem}.{figure_format}"
+            chart.figure.set_layout_engine("none")  # it is laid out now, and that is slow
+            contents[name] = svg if figure_format == "svg" else _saved(chart, figure_format)
+            shown.append((scenario, chart, name, base64.b64encode(svg).decode()))
+    undrawn = len(found.outcomes) - len(found.graphs)
+    page = render("page.html", title=title, parts=parts, figures=shown, undrawn=undrawn)
+    return _write_all(folder, {PAGE: page.encode(), **contents})
 
 
-def _of_recording(folder: Path) -> tuple[Comparison, dict[str, archive.Graphs]]:
-    """A recorded run, as a comparison of one arm on one seed."""
+def _of_archive(folder: Path) -> tuple[Findings, str, list[str | TextTable]]:
+    found = archive.load_comparison(folder)
+    main, *others = tables.tables(found)
+    return found, tables.heading(found), [main, *notes(found), *others]
+
+
+def _of_recording(folder: Path) -> tuple[Findings, str, list[str | TextTable]]:
     recording, path = Recording(folder), CriticalPath()
-    result = recording.result
-    if result.ending is None:
+    if (result := recording.result).ending is None:
         raise AgendaSimError(f"the run in {folder} has not ended; `resume` it first")
     for event in recording.events():
         path(event)
-    outcome, scenario, arm = outcome_of(result, path, detailed=True), result.scenario, result.policy
-    design = Design(result.seed, 1, {arm: arm}, {scenario.name: {arm: outcome.cell}}, {})
-    return Comparison(design, Journal([outcome])), {
-        scenario.name: archive.Graphs(graph_data(scenario))
-    }
+    parts = [run_summary.ending(result), *run_summary.details(result)]
+    return Findings.of_run(result, path), run_summary.heading(result), parts
 
 
-def _charts(
-    comparison: Comparison, graphs: dict[str, archive.Graphs]
-) -> Iterator[tuple[str, str, Chart]]:
-    """Each chart, after the end of its file's name and the scenario that it is of, if several."""
-    several = len(comparison.outcomes) > 1
-    if several:
-        yield "", "", curves.by_scenario(comparison)
-    for number, name in enumerate(graphs, 1):
-        arms, graph = comparison.outcomes[name], graphs[name]
-        for chart in (*curves.learning(arms), *task_space.charts(arms, graph)):
-            yield f"-{number}" * several, name * several, chart
+def _charts(found: Findings) -> Iterator[tuple[str, str, Chart]]:
+    """Each chart, after the stem of its file's name and its scenario, if there are several."""
+    several = len(found.outcomes) > 1
+    for name, draw in OF_ALL_SCENARIOS.items():
+        if chart := draw(Subject(found, next(iter(found.outcomes)))):
+            yield name, "", chart
+    for number, scenario in enumerate(found.graphs, 1):
+        subject = Subject(found, scenario)
+        for name, draw in OF_ONE_SCENARIO.items():
+            if chart := draw(subject):
+                yield name + f"-{number}" * several, scenario * several, chart
 
 
-def _render(chart: Chart, kind: str) -> bytes:
-    undated = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}[kind]
-    chart.figure.savefig(written := io.BytesIO(), format=kind, metadata=undated)
+def _saved(chart: Chart, kind: str) -> bytes:
+    written = io.BytesIO()
+    chart.figure.savefig(written, format=kind, metadata=_UNDATED[kind], dpi=_PNG_DPI)
     return written.getvalue()
+
+
+def _write_all(folder: Path, contents: Mapping[str, bytes]) -> list[Path]:
+    """No file takes its place until all are written, so a full disk leaves the earlier report."""
+    try:
+        with ExitStack() as stack:
+            for name, content in contents.items():
+                file = stack.enter_context(replacing(folder / name))
+                file.write(content)
+                file.flush()
+    except OSError as error:
+        raise AgendaSimError(f"cannot write the report in {folder}: {error.strerror}") from None
+    return [folder / name for name in contents]

@@ -1,3 +1,5 @@
+"""The `check` command."""
+
 from ..options import Assignments, Json, PolicyName, ScenarioName, open_for_policy
 
 
@@ -9,18 +11,22 @@ def command(
 ) -> None:
     """Validate a scenario without training."""
     from ...runs.runner import check
+    from ...scenario.unread import unread_in_file
     from ..output import out, print_json
-    from ..result_view import goal
+    from ..scenario_view import show_checked
 
     start = check(open_for_policy(scenario, assignments, policy), policy)
-    loaded, name, tasks = start.scenario, start.policy, len(start.tasks)
-    budget, threshold = loaded.file.agenda.budget_steps, loaded.threshold
+    loaded, unread = start.scenario, unread_in_file(start.scenario, policy)
     if as_json:
-        facts = {"policy": name, "tasks": tasks, "skipped": len(loaded.skipped)}
+        facts = {
+            "policy": start.policy,
+            "tasks": len(loaded.tasks),
+            "skipped": len(loaded.skipped),
+            "targets": [target.name for target in loaded.targets],
+            "tests": {test.name: len(test.levels) for test in loaded.tests},
+            "unread": unread,
+        }
         print_json({"scenario": loaded.name, **facts, "settings": loaded.table})
         return
-    skipped = f" ({len(loaded.skipped):,} skipped: see graph)" if loaded.skipped else ""
-    until = "" if threshold is None else f", or until {goal(threshold)}"
     out.print(f"{scenario} is valid.", style="green", soft_wrap=True)
-    out.print(f"Tasks   {tasks:,} of {loaded.file.domain}{skipped}")
-    out.print(f"Policy  {name}, for {budget:,} steps{until}", soft_wrap=True)
+    show_checked(loaded, start.policy, unread)

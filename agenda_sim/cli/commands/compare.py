@@ -1,3 +1,5 @@
+"""The `compare` command."""
+
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -55,7 +57,7 @@ def command(
     from ...analysis.compare.compare import compare
     from ...scenario.tables import parse_assignments
     from .. import output
-    from ..progress import announce_compiling
+    from ..compiling import announce_compiling
 
     announce_compiling()
     try:

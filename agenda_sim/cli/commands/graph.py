@@ -1,3 +1,5 @@
+"""The `graph` command."""
+
 from typing import Annotated
 
 import typer

@@ -1,3 +1,5 @@
+"""The `optimize` command."""
+
 from pathlib import Path
 from typing import Annotated
 

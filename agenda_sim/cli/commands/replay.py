@@ -1,3 +1,5 @@
+"""The `replay` command."""
+
 from typing import Annotated
 
 import typer
@@ -55,18 +57,19 @@ def _scenario(
 
 
 def _recording(folder: str, trust: bool, as_json: bool) -> bool:
+    from ...runs.progress import run_progress
     from ...runs.recording.reader import Recording
     from ...runs.recording.replay import Replay
     from ...runs.recording.script import Difference
+    from ..compiling import announce_compiling
     from ..output import out
-    from ..progress import announce_compiling, progress_bar
     from ..recording_view import show_difference
     from ..result_view import show_result
 
     announce_compiling()
     recording = Recording(folder, trust)
     try:
-        with progress_bar() as callback:
+        with run_progress() as callback:
             replay = Replay(recording, callbacks=[callback])
             result = replay.play()
     except Difference as difference:

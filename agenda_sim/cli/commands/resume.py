@@ -1,3 +1,5 @@
+"""The `resume` command."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -22,16 +24,20 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Continue a recorded run, or extend it."""
+    from ...runs.progress import run_progress
     from ...runs.recording.resume import resume
+    from ...scenario.schema import settled_key
     from ...scenario.tables import parse_assignments
-    from ..progress import announce_compiling, progress_bar
+    from ..compiling import announce_compiling
     from ..recording_view import resumable
     from ..result_view import show_result
 
-    changes = {key.lower(): value for key, value in parse_assignments(assignments or []).items()}
+    changes = {
+        settled_key(key): value for key, value in parse_assignments(assignments or []).items()
+    }
     if others := sorted(changes.keys() - {_BUDGET}):
         raise AgendaSimError(f"resume can set only {_BUDGET}, found {others[0]!r}")
     announce_compiling()
-    with resumable(folder, policy), progress_bar() as callback:
+    with resumable(folder, policy), run_progress() as callback:
         result = resume(folder, policy, changes.get(_BUDGET), trust=trust, callbacks=[callback])
     show_result(result, as_json)

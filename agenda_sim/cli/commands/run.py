@@ -1,3 +1,5 @@
+"""The `run` command."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -13,16 +15,19 @@ def command(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Keep a recording in this new folder.")
     ] = None,
+    tensorboard: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the curves here for TensorBoard.")
+    ] = None,
     assignments: Assignments = None,
     as_json: Json = False,
 ) -> None:
     """Run a scenario once, headless."""
+    from ...runs.progress import run_progress
     from ...runs.runner import Run
-    from ..progress import progress_bar
     from ..recording_view import resumable
     from ..result_view import show_result
 
     loaded = open_for_policy(scenario, assignments, policy)
-    with resumable(out, policy), progress_bar() as callback:
-        result = Run(loaded, policy, seed, callbacks=[callback]).play(out)
+    with resumable(out, policy), run_progress() as callback:
+        result = Run(loaded, policy, seed, callbacks=[callback], tensorboard=tensorboard).play(out)
     show_result(result, as_json)

@@ -3,7 +3,6 @@ import json
 import pytest
 
 import agenda_sim as sim
-from agenda_sim.analysis.compare import archive
 
 POLICY = """
 from pathlib import Path
@@ -51,10 +50,10 @@ def test_an_interrupted_comparison_plays_only_the_runs_that_are_left(compare, tm
     with pytest.raises(KeyboardInterrupt):
         compare()
     with pytest.raises(sim.AgendaSimError, match="lacks some runs"):
-        archive.load(tmp_path / "out")
+        sim.load_comparison(tmp_path / "out")
     assert digests(compare()) == digests(whole)
     assert len((tmp_path / "log").read_text()) == 6 + 1
-    assert digests(archive.load(tmp_path / "out")[0]) == digests(whole)
+    assert digests(sim.load_comparison(tmp_path / "out")) == digests(whole)
 
 
 def test_a_line_cut_short_is_played_again(compare, tmp_path):
@@ -101,4 +100,4 @@ def test_a_folder_with_other_files_is_left_alone(compare, tmp_path):
 def test_a_header_that_cannot_be_read_says_why(tmp_path, text, message):
     (tmp_path / "comparison.json").write_text(text)
     with pytest.raises(sim.AgendaSimError, match=message):
-        archive.load(tmp_path)
+        sim.load_comparison(tmp_path)

@@ -33,7 +33,7 @@ def test_the_figures_are_those_of_single_runs_on_the_same_seeds(small):
         for policy in ("scratch", "curriculum")
     )
     base, mean = (np.mean([run.total_steps for run in runs]) for runs in (scratch, curriculum))
-    starts = [[run.target_curve.returns[0] for run in runs] for runs in (scratch, curriculum)]
+    starts = [[run.jump_start for run in runs] for runs in (scratch, curriculum)]
     arm = found.arms["curriculum"]
     assert list(found.arms) == ["scratch", "curriculum"]
     assert (arm.mean_steps, arm.speedup, arm.reached) == pytest.approx((mean, base / mean, 6))
@@ -71,7 +71,7 @@ def test_the_critical_path_takes_the_longer_of_two_branches(small):
     assert (arm.mean_steps, arm.source_steps, arm.critical_steps) == pytest.approx((285, 280, 215))
 
 
-def test_without_a_threshold_arms_are_judged_on_return(small):
+def test_without_a_threshold_arms_are_judged_on_the_target_and_not_on_what_training_paid(small):
     def easy(agenda):
         agenda.move("a")
         agenda.train()
@@ -80,7 +80,8 @@ def test_without_a_threshold_arms_are_judged_on_return(small):
     arm = sim.compare(small, easy, seeds=10, overrides=endless, jobs=1).arms["easy"]
     runs = [sim.run(small, easy, seed, overrides=endless) for seed in range(1000, 1010)]
     assert arm.mean_return == pytest.approx(np.mean([run.tasks["a"].mean_return for run in runs]))
-    assert (arm.verdict, arm.speedup, arm.reached) == ("earns more", None, None)
+    assert (arm.verdict, arm.speedup, arm.reached) == ("earns less", None, None)
+    assert arm.final_return == pytest.approx(np.mean([run.checks[-1].mean_return for run in runs]))
 
 
 def test_a_sweep_sets_each_row_against_the_baseline_at_the_same_value(small):
@@ -117,10 +118,19 @@ def test_a_key_is_accepted_if_one_arm_reads_it_at_one_value_of_another(small):
     assert found.tuned["curriculum"].settings["sources.stop"] == "share"
 
 
-@pytest.mark.parametrize(("values", "edge"), [([0.001, 0.002, 0.5], True), ([0.001, 1], False)])
+@pytest.mark.parametrize(
+    ("values", "edge"), [([0.2, 0.9], True), ([0, 0.9], False), ([0.9], False)]
+)
 def test_tuning_says_when_the_best_value_is_at_an_edge_that_could_be_moved(small, values, edge):
-    found = sim.compare(small, [], 1, tune={"learner.alpha": values}, tune_seeds=3, jobs=1)
-    assert found.tuned["scratch"].settings == {"learner.alpha": values[-1]}
+    def idle_at_first(agenda):
+        agenda.move("a")
+        agenda.train(steps=1 + int(2_000 * agenda.settings.epsilon))
+        agenda.move(agenda.target)
+        agenda.train(sources=[])
+
+    tuning = {"tune": {"agenda.epsilon": values}, "tune_seeds": 1}
+    found = sim.compare(small, [], 1, baseline=idle_at_first, jobs=1, **tuning)
+    assert found.tuned["idle_at_first"].settings == {"agenda.epsilon": values[0]}
     assert ("edge of the grid" in str(found)) == edge
 
 

@@ -9,11 +9,10 @@ import pytest
 from scipy import stats
 
 import agenda_sim as sim
-from agenda_sim.analysis.compare import archive
 from agenda_sim.analysis.compare.findings import Design
 from agenda_sim.analysis.compare.journal import Journal
 from agenda_sim.analysis.compare.outcome import Outcome, Score
-from agenda_sim.analysis.report.sheets import latex_table, summary_csv
+from agenda_sim.analysis.report.exports import latex_table, summary_csv
 
 BUDGET = 1_000
 
@@ -39,7 +38,7 @@ def racing(*steps):
     [
         ((800, 800), (100, 100), None, "8.00×", "faster"),
         ((600, BUDGET), (100, 100), "lower", "≥ 8.00×", "faster"),
-        ((100, 100), (600, BUDGET), "upper", "≤ 0.12×", "slower"),
+        ((200, 200), (600, BUDGET), "upper", "≤ 0.25×", "slower"),
         ((900, 900, 900), (50, 30, BUDGET), "upper", "≤ 2.50×", "faster within the budget"),
         ((BUDGET,) * 3, (100, 100, BUDGET), "neither", "unknown", "faster within the budget"),
     ],
@@ -105,7 +104,7 @@ def released(tmp_path):
 
 
 def test_a_released_folder_gives_the_figures_that_it_gave_and_a_report(released, cli):
-    found = archive.load(released)[0]
+    found = sim.load_comparison(released)
     assert (found.arms["scratch"].mean_steps, round(found.arms["curriculum"].speedup, 2)) == (
         300,
         2.05,

@@ -48,8 +48,9 @@ def rows_of(path):
 
 
 def test_the_page_holds_its_figures_and_each_is_also_a_pdf(folder):
-    assert [link[:18] for link in Page(folder / "report.html").links] == ["data:image/svg+xml"] * 4
-    for name in "curves", "curriculum", "task-space", "distance":
+    names = "ranking curves reached time-on-tasks task-matrix task-space task-returns distance"
+    assert [link[:18] for link in Page(folder / "report.html").links] == ["data:image/svg+xml"] * 9
+    for name in (*names.split(), "curriculum"):
         assert (folder / f"{name}.pdf").read_bytes().startswith(b"%PDF")
 
 
@@ -87,9 +88,9 @@ def test_a_recording_gets_a_report(tmp_path):
 def test_a_curve_starts_after_the_mean_steps_on_sources_and_keeps_its_last_return():
     early = Outcome(0, 200, True, 200, 100, curve=[(0, 100, -8.0), (100, 100, 4.0)])
     late = Outcome(1, 700, True, 700, 300, curve=[(0, 300, -2.0), (400, 300, 4.0)])
-    steps, returns = offset_curve([early, late], 1_000)
+    steps, returns = offset_curve([early, late])
     assert steps[0] == 200
-    assert np.interp([200, 450, 900], steps, returns.mean(axis=0)).tolist() == [-5, 1, 4]
+    assert np.interp([200, 450], steps, returns.mean(axis=0)).tolist() == [-5, 1]
 
 
 def test_distance_is_counted_from_each_runs_most_trained_task():

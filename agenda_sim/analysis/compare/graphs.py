@@ -1,0 +1,29 @@
+"""The task graphs that a comparison's figures draw."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from ...scenario.scenario import Scenario
+from ..graph_export import GraphData, graph_data
+from .arms import Arm
+from .cell import vary
+
+
+class Graphs(msgspec.Struct):
+    """A scenario's graph, and that of each arm whose settings give it another."""
+
+    own: GraphData
+    of_arms: dict[str, GraphData] = {}
+
+    def of(self, arm: str) -> GraphData:
+        """The graph on which that arm played."""
+        return self.of_arms.get(arm, self.own)
+
+
+def graphs_of(scenario: Scenario, arms: Sequence[Arm] = ()) -> Graphs:
+    """The graphs of `arms` on `scenario`."""
+    own = graph_data(scenario)
+    varied = ((arm.name, vary(scenario, arm)) for arm in arms)
+    others = ((name, graph_data(each)) for name, each in varied if each.graph is not scenario.graph)
+    return Graphs(own, {name: graph for name, graph in others if graph != own})
