@@ -1,21 +1,23 @@
 """One Arena task."""
 
 from collections.abc import Iterable
-from typing import ClassVar
+from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 
 from agenda_sim.errors import AgendaSimError
-from agenda_sim.tasks.game import Game
-from agenda_sim.tasks.maps import Grid, find_one, grid_text, parse_grid
+from agenda_sim.tasks.levels import LevelGame, Sizes
+from agenda_sim.tasks.maps import Grid, Marks, any_of, find_one, grid_text, parse_grid
 from agenda_sim.tasks.picture import MOVES, Action, Picture, Tile
 from agenda_sim.tasks.rules import State
 
-from . import rules, senses
+from ..views import VIEW_BOUNDS
+from . import rules, senses, tables
 from .rules import APPLE, COLUMN, FLOOR, LAVA, LIFE, ROW, START, WALL, ZOMBIE
+from .tables import RoomOptions
 
 STEP_CAP = 100
-"""In frames. A larger room gets one for each cell."""
 MAX_APPLES = MAX_ZOMBIES = 1_000
 
 FIGHTER = (*MOVES, Action("attack", "×", "space"))
@@ -31,7 +33,13 @@ _GRASS = "#1b2a1e"
 _HURT_ZOMBIE = Tile("Zz", "#ffe3e0", "#a8552f", "hurt zombie")
 
 
+def step_cap(grid: Grid) -> int:
+    """The most frames of an episode. A large room gets one for each cell."""
+    return max(STEP_CAP, grid.size)
+
+
 def read_map(text: str) -> Grid:
+    """The grid of a map, checked to have one start and an apple."""
     grid = parse_grid(text, rules.MARKS)
     find_one(grid, START, "start")
     if APPLE not in grid:
@@ -42,7 +50,9 @@ def read_map(text: str) -> Grid:
     return grid
 
 
-class Arena(Game):
+class Arena(LevelGame):
+    """The Arena in one room."""
+
     feature_count = senses.FEATURES
     feature_spacing = (1.0,) * senses.FEATURES
     agent_marks = START
@@ -55,14 +65,19 @@ class Arena(Game):
         ZOMBIE: Tile("ZZ", "#0d1f10", "#69c56b", "zombie"),
     }
 
-    def __init__(self, grid: Grid, runner: bool) -> None:
-        self.world = rules.new_room(grid, runner)
-        self.actions = RUNNER if runner else FIGHTER
-        self.state_size = len(self.world.start)
-        self.step_cap = max(STEP_CAP, grid.size)
-        hits = 0 if runner else rules.ZOMBIE_HEARTS * int((grid == ZOMBIE).sum())
-        self.max_return = rules.APPLE_REWARD * len(self.world.apples) + rules.HIT_REWARD * hits
-        self._ground = np.where(np.isin(grid, [WALL, LAVA]), grid, FLOOR)
+    def __init__(self, options: RoomOptions, marks: Marks, step_cap: int) -> None:
+        super().__init__(options, marks, step_cap)
+        self.actions = RUNNER if options.runner else FIGHTER
+        if options.sees_view:
+            self.feature_count, self.feature_bounds = senses.VIEW_SIZE, VIEW_BOUNDS
+            self.feature_spacing = None
+
+    def sizes(self) -> Sizes:
+        return _sizes(self.options, self.marks, 0)
+
+    @classmethod
+    def largest(cls, options: RoomOptions, generator: Any) -> Sizes:
+        return _sizes(options, generator.bare, generator.apples)
 
     def to_map(self, state: State) -> str:
         return grid_text(self._grid(state))
@@ -97,15 +112,33 @@ class Arena(Game):
                     f"row {row}, column {column}"
                 )
 
+    @cached_property
+    def _ground(self) -> Grid:
+        return np.where(any_of(self.grid, WALL + LAVA), self.grid, FLOOR)
+
     def _zombies(self, state: State) -> list[list[int]]:
         records = state[rules.FIRST_ZOMBIE : self.world.first_apple].reshape(-1, rules.RECORD)
         return records[records[:, LIFE] > 0].tolist()
 
     def _grid(self, state: State) -> Grid:
         grid = self._ground.copy()
-        rows, columns = self.world.apples[state[self.world.first_apple :] == 1].T
+        rows, columns = self.world.apples[state[self.world.first_apple : self.state_size] == 1].T
         grid[rows - 1, columns - 1] = APPLE
         for row, column, _ in self._zombies(state):
             grid[row - 1, column - 1] = ZOMBIE
         grid[state[ROW] - 1, state[COLUMN] - 1] = START
         return grid
+
+
+def _sizes(options: RoomOptions, marks: Marks, more_apples: int) -> Sizes:
+    apples = more_apples + int(np.count_nonzero(marks == rules.APPLE_CODE))
+    zombies = int(np.count_nonzero(marks == rules.ZOMBIE_CODE))
+    hits = 0 if options.runner else rules.ZOMBIE_HEARTS * zombies
+    best = rules.APPLE_REWARD * apples + rules.HIT_REWARD * hits
+    height, width = marks.shape
+    return Sizes(
+        tables.table_size(height, width, apples, zombies),
+        tables.state_size(apples, zombies),
+        0,
+        best,
+    )

@@ -1,6 +1,7 @@
 """The two kinds of room, laid out from their descriptors."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,23 +21,36 @@ _CELLS_PER_POOL = 16
 _LAVA, _APPLES = range(2)
 
 
-def search_room(lava: int, distance: int, zombies: int, seed: int) -> Grid:
+class Plan(NamedTuple):
+    """What a descriptor fixes: a room without lava or loose apples, and how many of those."""
+
+    bare: Grid
+    pools: int
+    apples: int
+
+
+def search_room(lava: int, distance: int, zombies: int) -> Plan:
     """Distance deepens the room. Apples lie anywhere, and zombies start in the middle row."""
     grid = _empty(_LEAST_DEPTH + _DEPTH_PER_LEVEL * distance, _WIDTH)
     grid[len(grid) // 2, [1, -2][:zombies]] = ZOMBIE
-    _pour(grid, lava, seed)
-    for row, column in _free_cells(grid, seed, _APPLES)[: 2 + 2 * distance + lava]:
-        grid[row, column] = APPLE
-    return grid
+    return Plan(grid, lava * _pools_per_level(grid), 2 + 2 * distance + lava)
 
 
-def apple_room(lava: int, apple_x: int, apple_z: int, seed: int) -> Grid:
+def apple_room(lava: int, apple_x: int, apple_z: int) -> Plan:
     """One apple, so far to the right and ahead, with a zombie half-way to it."""
     middle = apple_x + _MARGIN
     grid = _empty(1 + apple_z + _MARGIN, 2 * middle + 1)
     grid[-1 - apple_z, middle + apple_x] = APPLE
     grid[-1 - apple_z // 2, middle + apple_x // 2] = ZOMBIE
-    _pour(grid, lava, seed)
+    return Plan(grid, lava * _pools_per_level(grid), 0)
+
+
+def lay_out(plan: Plan, seed: int) -> Grid:
+    """The room with this `layout_seed`."""
+    grid = plan.bare.copy()
+    _pour(grid, plan.pools, seed)
+    for row, column in _free_cells(grid, seed, _APPLES)[: plan.apples]:
+        grid[row, column] = APPLE
     return grid
 
 
@@ -59,9 +73,8 @@ def _pools_per_level(grid: Grid) -> int:
     return max(1, grid.size // _CELLS_PER_POOL)
 
 
-def _pour(grid: Grid, level: int, seed: int) -> None:
+def _pour(grid: Grid, pools: int, seed: int) -> None:
     """No pool touches another or the start, even at a corner, so lava cuts nothing off."""
-    pools = level * _pools_per_level(grid)
     for row, column in _free_cells(grid, seed, _LAVA):
         around = grid[max(0, row - 1) : row + 2, max(0, column - 1) : column + 2]
         if pools and LAVA not in around and START not in around:

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from agenda_sim.jit.compiling import compiled
 from agenda_sim.tasks import rules
-from agenda_sim.tasks.maps import Grid, find_one
 from agenda_sim.tasks.rules import GOING, LOST, WON, State
 from agenda_sim.tasks.streams import Stream, uniform
 
 START, FLOOR, WALL, LAVA, APPLE, ZOMBIE = MARKS = "S.#LAZ"
+START_CODE, FLOOR_CODE, WALL_CODE, LAVA_CODE, APPLE_CODE, ZOMBIE_CODE = MARKS.encode()
 
 APPLE_REWARD = 1.0
 HIT_REWARD = 2.0
@@ -36,7 +36,7 @@ FRAMES, APPLES_LEFT, FIRST_ZOMBIE = range(RECORD, RECORD + 3)
 
 
 class Room(NamedTuple):
-    """Rows and columns count a border of wall around the map."""
+    """What never changes in one level. Rows and columns count a border of wall around the map."""
 
     ground: NDArray[np.int8]
     apple_at: NDArray[np.int32]
@@ -46,29 +46,19 @@ class Room(NamedTuple):
     first_apple: int
     stride: int
     """The most frames that one action lasts: 1 for the fighter."""
-
-
-def new_room(grid: Grid, runner: bool) -> Room:
-    grid = np.pad(grid, 1, constant_values=WALL)
-    ground = np.select([grid == WALL, grid == LAVA], [SOLID, MOLTEN], OPEN).astype(np.int8)
-    apples = np.ascontiguousarray(np.argwhere(grid == APPLE))
-    start = [*find_one(grid, START, "start"), HEARTS, 0, len(apples)]
-    for row, column in np.argwhere(grid == ZOMBIE):
-        start += [row, column, ZOMBIE_HEARTS]
-    apple_at = np.full(grid.shape, NOBODY, np.int32)
-    apple_at[grid == APPLE] = len(start) + np.arange(len(apples))
-    state = np.array(start + [1] * len(apples), np.int64)
-    return Room(ground, apple_at, apples, state, len(start), DASH_FRAMES if runner else 1)
+    sees_view: bool
 
 
 @rules.reset.register
 def reset(world: Room, state: State, rng: Stream) -> None:
+    """Start the level again."""
     for i in range(len(world.start)):
         state[i] = world.start[i]
 
 
 @rules.step.register
 def step(world: Room, state: State, action: int, rng: Stream) -> tuple[float, int]:
+    """Take an action, for as many frames as it lasts."""
     attacking = action == ATTACK and world.stride == 1
     reward, outcome = 0.0, GOING
     for frame in range(1 if action < ATTACK else world.stride):
@@ -92,6 +82,7 @@ def step(world: Room, state: State, action: int, rng: Stream) -> tuple[float, in
 
 @rules.frames.register
 def frames(world: Room, state: State) -> int:
+    """The frames that the last action lasted."""
     return state[FRAMES]
 
 
@@ -103,7 +94,7 @@ def gap(state: State, row: int, column: int) -> int:
 
 @compiled
 def nearest_zombie(world: Room, state: State) -> int:
-    """Where its record starts, or `NOBODY`."""
+    """Where the record of the nearest living zombie starts, or `NOBODY`."""
     nearest, least = NOBODY, 0
     for zombie in range(FIRST_ZOMBIE, world.first_apple, RECORD):
         moves = gap(state, state[zombie + ROW], state[zombie + COLUMN])
@@ -131,7 +122,7 @@ def _move(world: Room, state: State, direction: int) -> float:
     state[ROW], state[COLUMN] = row, column
     if world.ground[row, column] == MOLTEN:
         state[LIFE] = 0
-    if not _has_apple(world, state, row, column):
+    if not has_apple(world, state, row, column):
         return 0.0
     state[world.apple_at[row, column]] = 0
     state[APPLES_LEFT] -= 1
@@ -150,13 +141,14 @@ def _hunt(world: Room, state: State, zombie: int, rng: Stream) -> None:
         row += np.sign(down)
     else:
         column += np.sign(right)
-    taken = _has_zombie(world, state, row, column) or _has_apple(world, state, row, column)
+    taken = _has_zombie(world, state, row, column) or has_apple(world, state, row, column)
     if world.ground[row, column] == OPEN and not taken:
         state[zombie + ROW], state[zombie + COLUMN] = row, column
 
 
 @compiled
-def _has_apple(world: Room, state: State, row: int, column: int) -> bool:
+def has_apple(world: Room, state: State, row: int, column: int) -> bool:
+    """Whether an apple still lies in a cell."""
     return world.apple_at[row, column] != NOBODY and state[world.apple_at[row, column]] == 1
 
 

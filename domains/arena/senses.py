@@ -1,15 +1,34 @@
 """What the agent sees: the way to the nearest apple and zombie, and the lava in its path.
 
 A table and an approximator are told the same things, as one number and as a vector of 0s and 1s.
+An approximator may see the view instead.
 """
 
 import numpy as np
 
-from agenda_sim.jit.compiling import compiled
+from agenda_sim.jit.compiling import compiled, compiled_apart
 from agenda_sim.tasks import rules
 from agenda_sim.tasks.rules import State, Vector
 
-from .rules import COLUMN, DIRECTIONS, MOLTEN, NOBODY, OPEN, ROW, Room, gap, nearest_zombie
+from ..views import offset_seen
+from .rules import (
+    COLUMN,
+    DIRECTIONS,
+    FIRST_ZOMBIE,
+    HEARTS,
+    LIFE,
+    MOLTEN,
+    NOBODY,
+    OPEN,
+    RECORD,
+    ROW,
+    SOLID,
+    ZOMBIE_HEARTS,
+    Room,
+    gap,
+    has_apple,
+    nearest_zombie,
+)
 
 # What lies in each direction, as bits.
 APPLE, FAR_APPLE, ZOMBIE, LAVA, LAVA_AHEAD = range(5)
@@ -18,17 +37,49 @@ _SIGHTS = 5
 _BESIDE, _NEAR = range(len(DIRECTIONS) * _SIGHTS, len(DIRECTIONS) * _SIGHTS + 2)
 FEATURES = _NEAR + 1
 
+# The view is a square plane for each kind of tile, and then a few numbers.
+VIEW_SIDE = 7
+_PLANE = VIEW_SIDE**2
+_WALLS, _POOLS, _APPLES, _ZOMBIES, _WAY = range(0, 5 * _PLANE, _PLANE)
+_HEARTS = _WAY + 2
+VIEW_SIZE = _HEARTS + 1
+
 
 @rules.key.register
 def key(world: Room, state: State) -> int:
+    """All the sights, as the bits of one number."""
     return _sights(world, state)
 
 
 @rules.observe.register
 def observe(world: Room, state: State, out: Vector) -> None:
-    sights = _sights(world, state)
-    for bit in range(FEATURES):
-        out[bit] = sights >> bit & 1
+    """What `game.observation` asks for."""
+    if world.sees_view:
+        _view(world, state, out)
+    else:
+        sights = _sights(world, state)
+        for bit in range(FEATURES):
+            out[bit] = sights >> bit & 1
+
+
+@compiled_apart
+def _view(world: Room, state: State, out: Vector) -> None:
+    """The tiles around the agent, the way to the nearest apple, and its life. Outside is wall."""
+    rows, columns = world.ground.shape
+    top, left = state[ROW] - VIEW_SIDE // 2, state[COLUMN] - VIEW_SIDE // 2
+    out[_WALLS:_POOLS], out[_POOLS:_WAY] = 1, 0
+    for down in range(max(0, -top), min(VIEW_SIDE, rows - top)):
+        for right in range(max(0, -left), min(VIEW_SIDE, columns - left)):
+            ground, place = world.ground[top + down, left + right], down * VIEW_SIDE + right
+            out[_WALLS + place], out[_POOLS + place] = ground == SOLID, ground == MOLTEN
+            out[_APPLES + place] = has_apple(world, state, top + down, left + right)
+    for zombie in range(FIRST_ZOMBIE, world.first_apple, RECORD):
+        down, right = state[zombie + ROW] - top, state[zombie + COLUMN] - left
+        if state[zombie + LIFE] > 0 and 0 <= down < VIEW_SIDE and 0 <= right < VIEW_SIDE:
+            out[_ZOMBIES + down * VIEW_SIDE + right] = state[zombie + LIFE] / ZOMBIE_HEARTS
+    down, right = _way_to_apple(world, state)
+    out[_WAY], out[_WAY + 1] = offset_seen(down), offset_seen(right)
+    out[_HEARTS] = max(0, state[LIFE]) / HEARTS
 
 
 @compiled
