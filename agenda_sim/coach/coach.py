@@ -1,25 +1,46 @@
-"""A policy's run, driven by the episodes that a user's own training loop plays."""
+"""The coach: an agenda for a training loop that the user owns."""
 
-import threading
+import inspect
+import logging
+import multiprocessing
+import pickle
 from collections.abc import Callable, Mapping
-from typing import Any, Self, cast
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
-from ..engine.agenda import Agenda, Policy
-from ..learning.pausable import Pausable
+import cloudpickle
+
+from ..engine.agenda import Policy
+from ..errors import AgendaSimError
 from ..runs.result import Result
-from ..runs.runner import Run
-from ..scenario.scenario import ScenarioLike, load_scenario
-from ..tasks.streams import derive_seed
-from .loop_learner import LoopLearner
+from ..scenario.scenario import Scenario, ScenarioLike, load_scenario
+from .driver import Driver
+from .history import History
 from .remote import RemoteCall
-from .wrapper import AgendaWrapper, Assignment, Episode
+from .wrapper import EnvMaker
+
+Act = Callable[[Any], Any]
+
+
+class _Setup(NamedTuple):
+    """What a coach's run is made from."""
+
+    scenario: Scenario
+    policy: bytes | None
+    """A pickle from before the run, when the policy had no state. None if it has no pickle."""
+    seed: int
+    judged: bool
 
 
 class Coach:
     """One policy that chooses the task at each reset of every environment from `make_env`.
 
     `act` gives the greedy action for an observation. Without it nothing can be evaluated, so the
-    scenario's threshold does not apply.
+    scenario's threshold and tests do not apply.
+
+    A pickled coach carries on from where it was saved. Only in a worker process of a coach that is
+    still open does a copy serve that coach instead.
     """
 
     def __init__(
@@ -29,47 +50,46 @@ class Coach:
         seed: int | None = None,
         *,
         overrides: Mapping[str, Any] | None = None,
-        act: Callable[[Any], Any] | None = None,
+        act: Act | None = None,
     ) -> None:
         unjudged = {} if act else {"agenda.threshold": None, "agenda.success_rate": None}
         loaded = load_scenario(scenario, {**(overrides or {}), **unjudged})
-        self._run = Run(
-            loaded, policy, seed, lambda domain, *_: LoopLearner(domain, act, self._wait)
-        )
-        self._learner = cast(LoopLearner, self._run.session.learner)
-        self._scenario = self._run.result.scenario  # a policy may add tasks of its own
-        self._policy: Policy = self._run.policy
-        self._run.policy = self._follow
-        if act is None:
-            self._run.session.evaluator.switch_off()
-        self._play = Pausable(self._run.play)
-        self._lock = threading.Lock()
-        self._resets = 0
-        self._remote = RemoteCall(self._answer)
+        self._driver = Driver(loaded, policy, seed, judged=act is not None)
+        self._driver.act = act
+        pickled = _pickled(policy, pickle.dumps) or _pickled(policy, cloudpickle.dumps)
+        self._setup = _Setup(loaded, pickled, self.result.seed, act is not None)
+        self._maker = self._serve()
 
     @property
     def result(self) -> Result:
         """What has happened so far. It is final once the coach is `done`."""
-        return self._run.result
+        return self._driver.result
 
     @property
     def done(self) -> bool:
         """Whether the agenda has ended. From then on, every episode is on the target."""
-        return self._play.ended
+        return self._driver.done
 
-    def make_env(self, render_mode: str | None = None) -> AgendaWrapper:
-        """A new environment. It may be called in another process on this machine."""
-        return AgendaWrapper(self._scenario, self._remote, render_mode)
+    @property
+    def act(self) -> Act | None:
+        """The greedy policy that evaluations play."""
+        return self._driver.act
+
+    @act.setter
+    def act(self, act: Act) -> None:
+        self._driver.act = act
+
+    @property
+    def make_env(self) -> EnvMaker:
+        """A function of `render_mode=None` that gives a new environment, in any process here."""
+        return self._maker
 
     def close(self) -> None:
         """End the agenda here, as if its budget were spent."""
-        self._remote.close()
-        with self._lock:
-            session = self._run.session
-            session.settings = session.settings.model_copy(update={"budget_steps": session.steps})
-            self._learner.closed = True
-            if not self.done:
-                self._play.resume()
+        if (maker := vars(self).get("_maker")) and maker.coach.is_home:
+            maker.coach.close()
+        if "_driver" in vars(self):
+            self._driver.close()
 
     def __enter__(self) -> Self:
         return self
@@ -78,28 +98,53 @@ class Coach:
         self.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_scenario": self._scenario, "_remote": self._remote}  # all that `make_env` needs
+        if self._setup.policy is None:
+            logging.getLogger(__name__).warning(
+                "The coach's policy cannot be pickled, so a saved copy cannot carry on."
+            )
+        saved = self._driver.history(), self._pickled_act()
+        return {"_setup": self._setup, "_saved": saved, "_original": self._maker}
 
-    def _answer(self, episode: Episode | None) -> Assignment | None:
-        """Take in an episode; or with None, give the task for a reset."""
-        with self._lock:
-            if self.done:
-                return None
-            if episode is not None:
-                self._learner.waiting[episode.task].append(episode)
-                self._play.resume()
-                return None
-            if not self._resets:  # only now, as `act` may need a model made from the environment
-                self._play.resume()
-            self._resets += 1
-            seed = derive_seed(self.result.seed, f"reset/{self._resets}") % 2**31
-            return None if self.done else Assignment(self._learner.task, seed)
+    # A copy finds these two on first use, as it may be in a worker that needs no run of its own.
 
-    def _wait(self) -> None:
-        self._play.pause()
+    @cached_property
+    def _driver(self) -> Driver:
+        scenario, policy, seed, judged = self._setup
+        if policy is None:
+            raise AgendaSimError("the saved coach cannot carry on: its policy could not be pickled")
+        driver = Driver(scenario, pickle.loads(policy), seed, judged)
+        history, act = self._saved
+        with suppress(AttributeError, ImportError):  # this script has no function of that name
+            driver.act = pickle.loads(act) if isinstance(act, bytes) else act
+        driver.replay(history)
+        return driver
 
-    def _follow(self, agenda: Agenda) -> object:
+    @cached_property
+    def _maker(self) -> EnvMaker:
+        in_worker = multiprocessing.parent_process() is not None
+        return self._original if in_worker and self._original.coach.is_away() else self._serve()
+
+    _saved: tuple[History, bytes | Act | None]
+    _original: EnvMaker
+    _pickling_act = False
+
+    def _serve(self) -> EnvMaker:
+        return EnvMaker(self.result.scenario, RemoteCall(self._driver.answer), self.result.domain)
+
+    def _pickled_act(self) -> bytes | Act | None:
+        """A function's name; or a method itself, so that it stays that of a model saved with it."""
+        if self._pickling_act:  # `act` leads back to this coach
+            return None
+        self._pickling_act = True
         try:
-            return self._policy(agenda)
+            pickled = _pickled(self.act, pickle.dumps)
         finally:
-            self._learner.settle(self._run.session)
+            self._pickling_act = False
+        return pickled if pickled is None or inspect.isfunction(self.act) else self.act
+
+
+def _pickled(thing: object, dumps: Callable[[object], bytes]) -> bytes | None:
+    try:
+        return dumps(thing)
+    except Exception:
+        return None

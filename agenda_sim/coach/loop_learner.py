@@ -2,65 +2,75 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
-from ..engine.session import Session
-from ..errors import AgendaSimError
-from ..learning.greedy import play_greedily
-from ..learning.learner import Arrays, Evaluation
-from ..learning.tally import Stop, Tally
-from ..tasks.domain import Domain
-from ..tasks.task import TARGET, Task
-from .wrapper import Episode
+import numpy as np
+from numpy.typing import NDArray
+
+from ..learning.learner import Evaluation
+from ..learning.tally import Stop, Tally, TaskFigures
+from ..tasks.task import Task
+from .messages import Episode
 
 
 class LoopLearner:
-    """To train is to wait for an episode of the task.
+    """A learner for which to train is to `wait` until an episode is added.
 
     With several environments, some episodes end after the policy has left their task. Each waits
-    for the next bout there, so it counts for the task that it started on.
+    for the next bout there or on a mix, so it counts for the task that it started on.
     """
 
     def __init__(
-        self, domain: Domain, act: Callable[[Any], Any] | None, wait: Callable[[], None]
+        self, wait: Callable[[], None], evaluate: Callable[[Task, int, int], Evaluation]
     ) -> None:
-        self.task = TARGET
         self.closed = False
-        self.waiting: dict[str, deque[Episode]] = defaultdict(deque)
-        self._domain = domain
-        self._act = act
-        self._wait = wait
+        self._wait, self._evaluate = wait, evaluate
+        self._tasks: Sequence[Task] = ()
+        self._bounds: NDArray[np.float64] | None = None
+        """In a mix, where each task's share of 0 to 1 ends."""
+        self._waiting: dict[Task, deque[Episode]] = defaultdict(deque)
+        self._figures: dict[Task, TaskFigures] = defaultdict(TaskFigures)
+
+    def task_at(self, share: float) -> Task:
+        """The task for a new episode, from a number drawn between 0 and 1."""
+        return self._tasks[0 if self._bounds is None else self._bounds.searchsorted(share, "right")]
+
+    def add(self, task: Task, episode: Episode) -> None:
+        """Take in an episode of `task`."""
+        self._waiting[task].append(episode)
 
     def enter(self, task: Task, sources: Sequence[Task] | None) -> None:
-        self.task = task.name
+        self._tasks, self._bounds = (task,), None
+
+    def enter_mix(self, tasks: Sequence[Task], weights: NDArray[np.float64]) -> None:
+        self._tasks, self._bounds = tasks, np.cumsum(weights)[:-1]
 
     def train(self, tally: Tally, steps: int) -> None:
-        before, episodes = tally.steps, self.waiting[self.task]
+        before = tally.steps
         while tally.steps == before and not self.closed:
-            if episodes:
-                _count(episodes.popleft(), tally)
-            else:
+            mixing = self._bounds is not None
+            task = next(iter(self._waiting), None) if mixing else self._tasks[0]
+            if task is None or task not in self._waiting:
                 self._wait()
+                continue
+            counted = tally.figures
+            _count(self._waiting[task].popleft(), tally)
+            self._figures[task] += tally.figures - counted
+            if not self._waiting[task]:
+                del self._waiting[task]
+
+    def task_figures(self) -> Mapping[Task, TaskFigures]:
+        figures, self._figures = self._figures, defaultdict(TaskFigures)
+        return figures
 
     def evaluate(self, task: Task, episodes: int, seed: int) -> Evaluation:
-        if self._act is None:
-            raise AgendaSimError("the policy evaluates, so give the coach `act`, the greedy policy")
-        return play_greedily(self._domain.make_env(task), self._act, episodes, seed)
+        return self._evaluate(task, episodes, seed)
 
-    def settle(self, session: Session) -> None:
-        """Count the episodes still waiting as the run ends, in one last bout for each task."""
-        for name, episodes in self.waiting.items():
-            tally = Tally(Stop())
-            while episodes:
-                _count(episodes.popleft(), tally)
-            if tally.steps:
-                session.count_late(session.plan.graph.task(name), tally)
-
-    def save(self) -> Arrays:
-        return {}  # what is learned is the user's to keep
-
-    def load(self, arrays: Arrays, tasks: Mapping[str, Task]) -> None:
-        pass
+    def late_episodes(self) -> Mapping[Task, Tally]:
+        late = {task: Tally(Stop()) for task in self._waiting}
+        for task, tally in late.items():
+            for episode in self._waiting.pop(task):
+                _count(episode, tally)
+        return late
 
 
 def _count(episode: Episode, tally: Tally) -> None:

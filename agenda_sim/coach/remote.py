@@ -15,29 +15,45 @@ _BACKLOG = 256
 
 
 class RemoteCall:
-    """A copy, forked or pickled, calls the original over a private local socket.
+    """A function whose copies, forked or pickled, call the original over a private local socket.
 
     Once that has closed, a copy's calls give None.
     """
 
-    _heard = _closing = False
+    _heard = _closing = _copied = False
 
     def __init__(self, answer: Callable[[Any], Any]) -> None:
         self._answer = answer
-        self._home: int | None = os.getpid()
+        self._home = os.getpid()
         self._key = os.urandom(32)
         listener = Listener(authkey=self._key, backlog=_BACKLOG)
         self._address = listener.address
         self._server = threading.Thread(target=self._serve, args=(listener,), daemon=True)
         self._server.start()
 
+    @property
+    def is_home(self) -> bool:
+        """Whether this is the original."""
+        return self._home == os.getpid() and not self._copied
+
+    def is_away(self) -> bool:
+        """Whether the original is open, in another process."""
+        if self._home == os.getpid():
+            return False
+        try:
+            Client(self._address, authkey=self._key).close()
+        except (OSError, EOFError, AuthenticationError):
+            return False
+        return True
+
     def __call__(self, request: Any) -> Any:
-        return self._answer(request) if self._home == os.getpid() else self._call_home(request)
+        return self._answer(request) if self.is_home else self._call_home(request)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_home": None, "_key": self._key, "_address": self._address}
+        return {"_copied": True, "_home": self._home, "_key": self._key, "_address": self._address}
 
     def close(self) -> None:
+        """Answer no more calls from copies."""
         if not self._closing:
             self._closing = True
             self._call_home(None)  # wakes the server

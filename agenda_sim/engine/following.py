@@ -21,6 +21,7 @@ def follow(policy: Policy, session: Session) -> None:
             session.move(session.graph.task(session.settings.start))
         with suppress(Stopped), own_lines(unless_through=inspect.getfile(Session)):
             _call(policy, session)
+        session.count_late()
         session.evaluator.finish(session.steps)
         reached = session.reached if session.plan.thresholds else None
         session.emit(events.Ended(session.steps, session.ending or "policy", reached))

@@ -14,7 +14,7 @@ from ..errors import AgendaSimError
 from ..graph.growing import GrowingGraph
 from ..learning import interrupts
 from ..learning.interrupts import Stopped
-from ..learning.learner import Learner, Mixing
+from ..learning.learner import Lagging, Learner, Mixing
 from ..learning.tally import NEVER, Stop, Tally, TaskFigures
 from ..tasks.task import Task
 from . import events
@@ -202,10 +202,13 @@ class Session:
         """End the run here, as if its budget were spent."""
         self.settings = self.settings.model_copy(update={"budget_steps": self.steps})
 
-    def count_late(self, task: Task, tally: Tally) -> None:
-        """Count episodes that ended after their bout had."""
-        self.steps += tally.steps
-        self._finish(RunningBout(task, Stop(), tally), "late")
+    def count_late(self) -> None:
+        """Count the episodes that ended after their bout had, in one last bout for each task."""
+        late = self.learner.late_episodes() if isinstance(self.learner, Lagging) else {}
+        for task, tally in late.items():
+            if tally.steps:
+                self.steps += tally.steps
+                self._finish(RunningBout(task, Stop(), tally), "late")
 
     def save(self) -> tuple[SessionState, Tally] | None:
         """The state, if a callback asks in a bout of the policy's, from which a run can go on."""

@@ -99,6 +99,14 @@ class Mixing(Protocol):
         """What it has done on each task since the last call. The engine asks as each bout ends."""
 
 
+@runtime_checkable
+class Lagging(Protocol):
+    """A learner some of whose episodes end after their bout has, and are not counted in another."""
+
+    def late_episodes(self) -> Mapping[Task, Tally]:
+        """Those of each task. The engine asks once, as the run ends."""
+
+
 class Snapshot(NamedTuple):
     """A moment of a training episode, for animation. Taking one never changes a run."""
 

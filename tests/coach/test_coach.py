@@ -1,3 +1,4 @@
+import os
 import pickle
 import threading
 from collections import Counter
@@ -77,14 +78,112 @@ def test_in_a_vector_an_episode_counts_for_the_task_that_it_started_on(vector):
     assert coach.result.total_steps == sum(task.steps for task in tasks.values()) == 300
 
 
-def test_a_pickled_coach_answers_to_the_original():
+def test_a_pickled_make_env_answers_to_the_original():
     with sim.Coach(SCENARIO, "walk") as coach:
-        copy = pickle.loads(pickle.dumps(coach))
-        assert play(copy.make_env()) == "l2"
-        stale = pickle.loads(pickle.dumps(coach))
+        assert play(pickle.loads(pickle.dumps(coach.make_env))()) == "l2"
+        stale = pickle.loads(pickle.dumps(coach.make_env))
     assert coach.result.tasks["l2"].episodes == 1
     with pytest.raises(sim.AgendaSimError, match="closed"):
-        stale.make_env().reset()
+        stale().reset()
+
+
+def grow(agenda):
+    """A mix of the target and a new task, in every bout."""
+    while True:
+        new = agenda.add_task(length=int(agenda.rng.integers(10, 20)))
+        agenda.train(mix={new: 3, agenda.target: 1}, episodes=4)
+
+
+def test_workers_play_mixes_of_added_tasks_even_through_a_copy_of_the_coach():
+    played = Counter()
+    with sim.Coach(SCENARIO, grow) as coach:
+        saved = pickle.dumps(coach)
+        makers = [coach.make_env, lambda: pickle.loads(saved).make_env()]
+        envs = AsyncVectorEnv(makers, autoreset_mode=AutoresetMode.SAME_STEP)
+        envs.reset(seed=0)
+        for _ in range(400):
+            _, _, over, _, infos = envs.step([1, 1])
+            played.update(infos["final_info"]["task"][over] if over.any() else [])
+        envs.close()
+    tasks = {name: task for name, task in coach.result.tasks.items() if task.episodes}
+    assert {name: task.episodes for name, task in tasks.items()} == played
+    assert all(task.mean_return == task.descriptor["length"] for task in tasks.values())
+    assert 0.1 < played["target"] / played.total() < 0.45
+    assert coach.result.total_steps == 800
+
+
+def always_one(_):
+    return 1
+
+
+@pytest.mark.parametrize("policy", ["learnability", grow])
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_saved_coach_carries_on_as_the_original_does(policy, closed):
+    def start():
+        coach = sim.Coach(
+            SCENARIO, policy, overrides={"evaluation.every_steps": 30}, act=always_one
+        )
+        env = coach.make_env()
+        for _ in range(20):
+            play(env)
+        env.close()
+        return coach
+
+    with start() as original, start() as twin:
+        if closed:
+            twin.close()
+        with pickle.loads(pickle.dumps(twin)) as restored:
+            assert restored.result.total_steps == original.result.total_steps > 0
+            first, second = original.make_env(), restored.make_env()
+            assert [play(first) for _ in range(20)] == [play(second) for _ in range(20)]
+            assert restored.result.digest == original.result.digest != twin.result.digest
+
+
+def test_a_saved_coach_asks_for_an_act_that_could_not_be_saved():
+    with sim.Coach(SCENARIO, "scratch", act=lambda _: 1) as coach:
+        play(coach.make_env())
+    with pickle.loads(pickle.dumps(coach)) as restored:
+        with pytest.raises(sim.AgendaSimError, match=r"set coach\.act"):
+            play(restored.make_env())
+        restored.act = always_one
+        play(restored.make_env())
+    assert restored.result.total_steps == 14
+
+
+def test_a_saved_coach_whose_policy_does_not_repeat_itself_is_refused():
+    def fickle(agenda):
+        agenda.move(agenda.add_task(name=os.urandom(8).hex(), length=5))
+        agenda.train(episodes=9)
+
+    with sim.Coach(SCENARIO, fickle) as coach:
+        play(coach.make_env())
+    with pytest.raises(sim.AgendaSimError, match="now chooses differently"):
+        pickle.loads(pickle.dumps(coach)).make_env()
+
+
+def test_what_a_user_sets_on_the_environment_outlives_a_change_of_task():
+    swings = {"domain": "gymnasium", "game": {"env": "Pendulum-v1", "cap_steps": 3}}
+    swings |= {"target": {"g": 10.0}, "pool": {"g": [2.0, 6.0]}, "agenda": {"bout_steps": 3}}
+    seen = set()
+    with sim.Coach(swings, "uniform") as coach:
+        env = coach.make_env()
+        env.set_wrapper_attr("max_torque", 0.5)
+        env.reset()
+        env.unwrapped.max_speed = 3
+        for _ in range(20):
+            while not env.step([2.0])[3]:
+                pass
+            env.reset()
+            inner = env.unwrapped
+            seen.add((inner.g, inner.max_torque, inner.max_speed, inner.last_u))
+    assert seen == {(g, 0.5, 3, None) for g in (2, 6, 10)}
+
+
+def test_tests_are_played_with_act():
+    tested = SCENARIO | {"tests": [{"name": "long", "length": 11}]}
+    with sim.Coach(tested, "uniform", act=always_one) as coach:
+        play(coach.make_env())
+    assert coach.result.tested["long"][-1].mean_return == 11
 
 
 @pytest.mark.parametrize(
