@@ -18,7 +18,9 @@ KEY, HAS_KEY, OUTCOME, SHAPED, OWN_REWARD, STATE_SIZE = range(6)
 """The numbers of a state. Raw features follow them. Reals are held as the bits of floats."""
 
 _FAR = 2.0
-"""A scaled feature beyond this grows only as a logarithm, so that weights stay stable."""
+"""A scaled feature beyond this grows only as a logarithm."""
+_LONGEST = 14.0
+"""A vector whose squared length passes this is shortened, or linear weights could diverge."""
 
 
 class Callbacks(NamedTuple):
@@ -60,9 +62,14 @@ def key(world: Callbacks, state: State) -> int:
 @rules.observe.register
 def observe(world: Callbacks, state: State, out: Vector) -> None:
     call_python(world.observe, state.ctypes.data, 0, 0)
-    for i in range(min(len(out), len(world.low))):
+    count, squares = min(len(out), len(world.low)), 0.0
+    for i in range(count):
         raw = np.int64(state[STATE_SIZE + i]).view(np.float64)
         feature = (raw - world.low[i]) * world.factor[i]
         if abs(feature) > _FAR:
             feature = math.copysign(_FAR + math.log1p(abs(feature) - _FAR), feature)
         out[i] = feature
+        squares += feature * feature
+    if squares > _LONGEST:
+        for i in range(count):
+            out[i] *= math.sqrt(_LONGEST / squares)

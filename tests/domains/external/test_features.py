@@ -2,9 +2,9 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium import spaces
+from user_envs import scenario
 
 import agenda_sim as sim
-from tests.user_envs import scenario
 
 
 class Sign(gymnasium.Env):
@@ -62,10 +62,16 @@ def test_every_minigrid_cell_has_features_of_its_own():
     assert len(found) == len(cells)
 
 
-@pytest.mark.parametrize(
-    ("name", "values"),
-    [("Acrobot-v1", "rbf"), ("Taxi-v4", "rbf"), ("minigrid:MiniGrid-Empty-5x5-v0", "linear")],
-)
-def test_many_features_neither_overflow_nor_diverge(name, values):
-    result = sim.run(scenario(name, 400, {"learner.values": values}, cap_steps=50))
+def test_six_features_do_not_make_too_many_gaussians_active():
+    result = sim.run(scenario("Acrobot-v1", 400, {"learner.values": "rbf"}, cap_steps=50))
     assert 0 < np.abs(result.learner.knowledge().rows).max() < 100
+
+
+def test_no_observation_can_make_a_linear_update_diverge():
+    """An update multiplies an error by 1 - α (|x|² + 1), and α is 0.1."""
+    name = "minigrid:MiniGrid-Empty-5x5-v0"
+    for found in (
+        features("CartPole-v1", [1e9] * 4),
+        features(name, gymnasium.make(name).reset()[0]),
+    ):
+        assert 0.1 < 0.1 * (found @ found + 1) < 2

@@ -3,11 +3,16 @@ import pickle
 import gymnasium
 import numpy as np
 import pytest
+from user_envs import Script, scenario
 
 import agenda_sim as sim
-from tests.user_envs import Script, scenario
 
-TWO_TASKS = {"target.size": 1, "pool.size": [2], "agenda.bout_steps": 10, "agenda.policy": "uniform"}
+TWO_TASKS = {
+    "target.size": 1,
+    "pool.size": [2],
+    "agenda.bout_steps": 10,
+    "agenda.policy": "uniform",
+}
 
 
 class Level(Script):

@@ -5,12 +5,14 @@ import numpy as np
 import pytest
 from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 from gymnasium.utils import EzPickle
+from small_runs import only, watch
+from user_envs import Script, played, scenario
 
 import agenda_sim as sim
+from agenda_sim.engine.events import Bout
 from agenda_sim.tasks.rules import GOING, TRUNCATED, WON
 from agenda_sim.tasks.streams import new_stream
 from agenda_sim.tasks.task import Starts
-from tests.user_envs import Script, played, scenario
 
 LIMIT = [{"wrapper": "TimeLimit", "max_episode_steps": "{patience}"}]
 KEYWORD = {"max_episode_steps": "{patience}"}
@@ -34,7 +36,7 @@ def test_an_episode_lasts_as_long_as_was_asked(env, way):
 class Levels(Script):
     """Each step pays the number of the level, and a coin's toss."""
 
-    seeds = []  # noqa: RUF012
+    seeds = []
     made = 0
 
     def __init__(self, size=0, most_bits=64):
@@ -54,12 +56,17 @@ class Levels(Script):
         return 0, self.level + int(self.np_random.integers(2)), True, False, {}
 
 
+def returns(loaded):
+    _, seen = watch(loaded)
+    return {earned for bout in only(Bout, seen) for earned in bout.returns}
+
+
 def test_a_layout_seed_gives_one_level_with_new_luck_in_each_episode():
     loaded = scenario(Levels, 20, {"target.layout_seed": 7})
     level = 2 * np.random.default_rng(7).integers(10**6)
-    assert set(sim.run(loaded).bouts[0].returns) == {level, level + 1}
+    assert returns(loaded) == {level, level + 1}
     assert level < played(loaded, lambda _: 0, 20).mean_return < level + 1
-    assert len(set(sim.run(scenario(Levels, 20)).bouts[0].returns)) == 20
+    assert len(returns(scenario(Levels, 20))) == 20
 
 
 @pytest.mark.parametrize("most_bits", [64, 32])
@@ -85,7 +92,9 @@ def test_a_level_that_the_constructor_draws_needs_a_seed():
     for seed, count in (3, 1), ("fresh", 4):
         loaded = scenario(lake, 9, {"target.layout_seed": seed}, keywords={"seed": "{layout_seed}"})
         env = loaded.domain.make_env(loaded.target)
-        assert len({(env.reset(seed=n), env.unwrapped.desc.tobytes())[1] for n in range(4)}) == count
+        assert (
+            len({(env.reset(seed=n), env.unwrapped.desc.tobytes())[1] for n in range(4)}) == count
+        )
 
 
 class Deaf(Script):

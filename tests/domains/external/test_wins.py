@@ -2,13 +2,13 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.wrappers import NormalizeReward, TimeLimit, TransformReward
+from user_envs import Script, played, scenario
 
 import agenda_sim as sim
 from agenda_domains.external.live_env import live_env_of
 from agenda_sim.learning.greedy import episode_seed
 from agenda_sim.tasks import rules
 from agenda_sim.tasks.streams import new_stream
-from tests.user_envs import Script, played, scenario
 
 
 def balance(seen):
@@ -20,7 +20,10 @@ def shortest_way(lake):
     values = np.zeros(len(lake.P))
     for _ in range(40):
         q = [
-            [sum(p * (r + 0.97 * values[s] * (not end)) for p, s, r, end in a) for a in row.values()]
+            [
+                sum(p * (r + 0.97 * values[s] * (not end)) for p, s, r, end in a)
+                for a in row.values()
+            ]
             for row in lake.P.values()
         ]
         values = np.max(q, axis=1)
@@ -72,6 +75,7 @@ def plain_episode(env, act, is_won, seed):
     return sum(rewards), len(rewards), bool(rewards[-1] > 0 if won is None else won)
 
 
+@pytest.mark.filterwarnings("ignore:.*out of date")
 @pytest.mark.parametrize("name", IDS)
 def test_returns_lengths_and_wins_are_those_of_a_plain_loop(name):
     is_won, make_player = next(FAMILIES[family] for family in FAMILIES if family in name)

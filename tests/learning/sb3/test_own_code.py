@@ -7,6 +7,7 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 import pytest
+from user_envs import scenario
 
 import agenda_sim as sim
 
@@ -49,6 +50,44 @@ def test_it_learns_a_users_environment_repeatably(algorithm):
     assert [first.learner.act({"lit": lit}) for lit in (0, 1)] == [0, 1]
     assert first.learner.evaluate(first.scenario.target, 10, 0) == (2, 1, 10)
     assert first.learner.snapshot(overlay=True).picture.rows
+
+
+class Line(gymnasium.Env):
+    """Its spaces start below 0, and its observation is a tuple. The action -1 pays."""
+
+    action_space = gymnasium.spaces.Discrete(3, start=-1)
+
+    def __init__(self, nested):
+        place, self.seen = gymnasium.spaces.Discrete(2, start=-5), (-5, -4) if nested else -5
+        self.observation_space = gymnasium.spaces.Tuple([place] * 2) if nested else place
+
+    def reset(self, *, seed=None, options=None):
+        return self.seen, {}
+
+    def step(self, action):
+        assert action in self.action_space
+        return self.seen, float(action == -1), True, False, {}
+
+
+@pytest.mark.parametrize(("algorithm", "nested"), [("dqn", False), ("a2c", True)])
+def test_spaces_may_start_anywhere_and_returns_are_not_normalised(algorithm, nested):
+    learner = {"learner.algorithm": algorithm, "learner.greedy": True}
+    game = {"keywords": {"nested": nested}, "wrappers": ["NormalizeReward"]}
+    result = sim.run(scenario(f"{__file__}:Line", 300, learner, **game))
+    assert result.checks[-1].mean_return == 1
+    assert result.tasks["target"].total_return == result.tasks["target"].successes
+    assert result.agent().act(result.agent().env.reset()[0]) == -1
+
+
+def test_an_actor_critic_is_judged_by_sampling():
+    tables = {"learner.algorithm": "a2c", "evaluation.episodes": 90}
+    untrained = sim.run(scenario(f"{__file__}:Line", 1, tables, keywords={"nested": False}))
+    assert untrained.checks[0].success_rate == pytest.approx(1 / 3, abs=0.15)
+
+
+def test_it_plays_minigrid_with_no_wrapper():
+    room = scenario("minigrid:MiniGrid-Empty-5x5-v0", 20, {"learner.algorithm": "a2c"}, cap_steps=5)
+    assert sim.run(room).tasks["target"].episodes == 4
 
 
 def test_tasks_whose_spaces_differ_are_refused():
