@@ -24,6 +24,8 @@ from .level import COLUMNS, MAX_SIDE, ROWS
 from .level_view import LevelView
 from .toolbox import BRUSH_KEYS, Toolbox
 
+_FIRST_CHECK = ". A game is compiled when it is first used."
+
 
 class EditorScreen(Launcher):
     """One level, to draw, play, train on and save."""
@@ -201,7 +203,7 @@ class EditorScreen(Launcher):
             colour = palette.good if playable else palette.bad
             headline = [(f"{'✓' if playable else '✗'} {says}", f"bold {colour}")]
         else:
-            headline = [("… Checking whether it can be won", palette.muted)]
+            headline = [("… Checking whether it can be won" + _FIRST_CHECK * (not self._judged), palette.muted)]
             self._judge()
         state = [("✎ pen down  ", f"bold {palette.trail}")] * self._pen_down
         state += [(f"row {row + 1}, column {column + 1}", palette.muted)]

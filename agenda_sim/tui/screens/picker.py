@@ -223,7 +223,7 @@ def _interest(words: list[str], entry: Entry) -> bool:
     """False for an entry to start on: one that the filter names, or the best first look."""
     if words:
         return not all(word in entry.name.casefold() for word in words)
-    return entry.section == BUILT_IN and not entry.name.endswith("-agenda")
+    return entry.section == BUILT_IN and not entry.name.endswith("-race")
 
 
 def _warm_preview(entry: Entry) -> Preview:
