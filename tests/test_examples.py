@@ -51,7 +51,7 @@ def test_the_code_of_a_page_runs(page, cli):
 def _headless_commands(code):
     for line in re.findall(r"^agenda-sim ([^|>\n]*)", code, re.M):
         words = shlex.split(line, comments=True)
-        if words and words[0] not in ("tui", "play"):
+        if words and words[0] not in ("tui", "play", "edit"):
             yield words
 
 

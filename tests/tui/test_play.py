@@ -1,5 +1,8 @@
 import pytest
 
+from agenda_sim import load_scenario
+from agenda_sim.tui.screens.play import PlayScreen
+
 
 async def test_a_task_is_played_by_its_rules(ui, corridors):
     async with ui("play", corridors, {}, "three", None, size=(80, 24)) as user:
@@ -57,3 +60,12 @@ async def test_a_fault_in_a_users_environment_is_a_message(ui, tmp_path, fault):
     async with ui("play", {"domain": "gymnasium", "game": game}, {}, "target", None) as user:
         await user.press("0", "0")
         await user.sees(f"the environment failed to {fault}")
+
+
+async def test_turning_from_an_added_task_leads_to_the_scenarios_own(ui, corridors):
+    async with ui("play", corridors) as user:
+        scenario = load_scenario(corridors)
+        user.app.push_screen(PlayScreen(scenario, scenario.domain.map_task("added", "S..T"), 0))
+        await user.sees("─ added ─")
+        await user.press("right_square_bracket")
+        await user.sees("─ two ─")

@@ -203,7 +203,12 @@ class EditorScreen(Launcher):
             colour = palette.good if playable else palette.bad
             headline = [(f"{'✓' if playable else '✗'} {says}", f"bold {colour}")]
         else:
-            headline = [("… Checking whether it can be won" + _FIRST_CHECK * (not self._judged), palette.muted)]
+            headline = [
+                (
+                    "… Checking whether it can be won" + _FIRST_CHECK * (not self._judged),
+                    palette.muted,
+                )
+            ]
             self._judge()
         state = [("✎ pen down  ", f"bold {palette.trail}")] * self._pen_down
         state += [(f"row {row + 1}, column {column + 1}", palette.muted)]

@@ -79,7 +79,8 @@ class PlayScreen(Page):
 
     def action_turn(self, places: int) -> None:
         graph = self._scenario.graph
-        self._played = graph.tasks[(graph.index[self._played] + places) % len(graph.tasks)]
+        at = graph.index.get(self._played, -(places > 0))  # an added task is before the first
+        self._played = graph.tasks[(at + places) % len(graph.tasks)]
         self.action_again()
 
     @contextmanager
