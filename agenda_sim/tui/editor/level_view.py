@@ -107,8 +107,9 @@ class LevelView(Drawing):
         if scale == 1:
             canvas.write(x, y, tile.glyph.translate(_LIGHTER), "bold underline #10141c on #ffffff")
             return
+        ground = tile.background or self.palette.paper
         style, right, bottom = (
-            f"bold #ffffff on {tile.background}",
+            f"bold {self.palette.on(ground)} on {ground}",
             x + 2 * scale - 1,
             y + scale - 1,
         )
