@@ -38,7 +38,7 @@ async def drawn(run_view, size=(70, 16), **options):
     app.CSS = "GraphView, HeatMap { height: 100%; }"
     async with app.run_test(size=size) as pilot:
         await app.mount(panel)
-        await pilot.pause(0)
+        await pilot.pause()
 
         def rows(view):
             panel.show(run_view, 10)
@@ -114,3 +114,11 @@ async def test_a_large_pool_shows_the_part_around_the_agent():
     async with drawn(run_view) as (panel, rows):
         assert "◉" in "".join(rows("GraphView")[:-2])
         assert "of 1,200 tasks" in panel.query_one("GraphView").border_title
+
+
+async def test_a_small_panel_shows_all_of_an_open_space_in_fewer_rows():
+    space = TaskSpace({"width": Range(1, 40), "height": Range(1, 40)})
+    run_view = RunView(graph_of([{"width": 5, "height": 5}], space))
+    async with drawn(run_view, size=(60, 8)) as (_, rows):
+        labels = [row.split()[0] for row in rows("HeatMap") if "·" in row]
+        assert labels == ["36", "26", "16", "6"]  # the middles of four parts

@@ -108,11 +108,8 @@ class LevelView(Drawing):
             canvas.write(x, y, tile.glyph.translate(_LIGHTER), "bold underline #10141c on #ffffff")
             return
         ground = tile.background or self.palette.paper
-        style, right, bottom = (
-            f"bold {self.palette.on(ground)} on {ground}",
-            x + 2 * scale - 1,
-            y + scale - 1,
-        )
+        style = f"bold {self.palette.on(ground)} on {ground}"
+        right, bottom = x + 2 * scale - 1, y + scale - 1
         for spot, corner in zip(
             [(x, y), (right, y), (x, bottom), (right, bottom)], "┏┓┗┛", strict=True
         ):

@@ -13,6 +13,8 @@ Pair = tuple[Task, Task]
 _LONG_EDGES = 4
 """The most edges of one kind that may cross the layout."""
 _LONG_MOVES = 2
+_DENSE_TASKS = 200
+"""A larger graph is spread out, so that the part in view is quick to draw and to read."""
 _SMALL_CURRICULUM = 8
 """A preview shows every edge of a curriculum that has no more than this."""
 
@@ -26,7 +28,9 @@ class GraphView(TaskTable):
     _advice: list[Pair] = []
 
     def least_cell(self, layout: Layout) -> Spot:
-        return (2 if layout.bins else 3), 1
+        if layout.bins:
+            return 2, 1
+        return (3, 1) if len(layout.spots) <= _DENSE_TASKS else (6, 2)
 
     def legend(self) -> list[list[Span]]:
         palette, marks = self.palette, self.marks

@@ -23,22 +23,15 @@ _MIN_FILL = 1 / 3
 class Bins:
     """An axis of an open space, cut into parts that each have a typical value."""
 
-    def __init__(self, feature: str, axis: Axis, targets: Iterable[Task]) -> None:
+    def __init__(self, feature: str, axis: Axis, targets: Iterable[Task], most: int) -> None:
         self.feature = feature
-        count = int(axis.size if isinstance(axis, Choices) else min(axis.size, MAX_BINS))
+        count = int(axis.size if isinstance(axis, Choices) else min(axis.size, most))
         values = [axis.value_at((part + 0.5) / count) for part in range(count)]
         values += [own for task in targets if (own := task.descriptor[feature]) not in axis]
         self.values = sorted(set(values), key=_order)
         amounts = [value for value in self.values if not isinstance(value, str)]
         self._borders = [(low + high) / 2 for low, high in pairwise(amounts)]
-        self.labels = [
-            value
-            if isinstance(value, str)
-            else f"{value:.4g}"
-            if float(value).is_integer()
-            else f"{value:.2g}"
-            for value in self.values
-        ]
+        self.labels = list(map(_label, self.values))
 
     def part_of(self, task: Task) -> int:
         """The part whose value is nearest to the task's."""
@@ -73,13 +66,16 @@ class Layout:
         return self.bins[0].part_of(task), len(self.rows) - 1 - up
 
 
-def layout_of(graph: TaskGraph) -> Layout:
-    """The first that suits: an open space in parts, a grid of features, a chain, or lanes."""
+def layout_of(graph: TaskGraph, rows: int = MAX_BINS) -> Layout:
+    """The first that suits: an open space in parts, a grid of features, a chain, or lanes.
+
+    An open space is cut into about so many `rows`.
+    """
     axes = {
         f: a for f, a in graph.space.axes.items() if f in graph.target.descriptor and a.size > 1
     }
     if graph.space.is_open and axes:
-        return _binned([Bins(f, axis, graph.targets) for f, axis in axes.items()], graph.targets)
+        return _binned(axes, graph.targets, rows)
     by_size = sorted(graph.pool, key=lambda task: task.states)
     if grid := _grid(graph, list(axes) or _varying(graph.pool)):
         return grid
@@ -93,8 +89,9 @@ def window(around: int, total: int, room: int) -> range:
     return range(first, min(total, first + room))
 
 
-def _binned(bins: list[Bins], targets: Sequence[Task]) -> Layout:
-    bins.sort(key=lambda axis: -len(axis.values))
+def _binned(axes: dict[str, Axis], targets: Sequence[Task], rows: int) -> Layout:
+    features = sorted(axes, key=lambda feature: -min(axes[feature].size, MAX_BINS))
+    bins = [Bins(f, axes[f], targets, rows if i == 1 else MAX_BINS) for i, f in enumerate(features)]
     captions = [f"{arrow} {axis.feature}" for arrow, axis in zip("→↑", bins, strict=False)]
     layout = Layout(bins[0].labels, bins[1].labels[::-1] if bins[1:] else [""], captions, bins=bins)
     layout.spots = {t: spot for t in targets if isinstance(spot := layout.place_of(t), tuple)}
@@ -184,6 +181,12 @@ def _axis(tasks: Sequence[Task], features: Sequence[str]) -> tuple[list[int], li
     place = {key: i for i, key in enumerate(order)}
     labels = [",".join(f if isinstance(f, str) else f"{f:g}" for f in key) for key in order]
     return [place[key] for key in keys], labels
+
+
+def _label(value: Feature) -> str:
+    if isinstance(value, float):
+        return f"{value:.2g}" if abs(value) < 10 else f"{value:.0f}"
+    return str(value)
 
 
 def _order(value: Feature) -> tuple[bool, Feature]:

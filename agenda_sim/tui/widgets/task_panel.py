@@ -10,7 +10,7 @@ from ...tasks.task import Task
 from ..playing.run_view import RunView
 from .graph_view import GraphView
 from .heat_map import HeatMap
-from .layout import layout_of
+from .layout import MAX_BINS, layout_of
 from .marks import Progress, marks_of, progress_of
 from .shading import MEASURES, RETURN, WINS
 
@@ -32,10 +32,20 @@ class TaskPanel(Container):
         self._views = GraphView(), HeatMap()
         self._progress, self._fresh_until = Progress(), 0.0
         self._seen: tuple[RunView, int] | None = None
+        self._selected: Task | None = None
         self.set_class(bool(self._table.bins), "-heat-map")
 
     def compose(self) -> ComposeResult:
         yield from self._views
+
+    def on_resize(self) -> None:
+        """Cut an open space into no more rows than fit, so that all of it stays in view."""
+        if self._table.bins:
+            rows = self.size.height - (4 if self.size.height < 15 else 7)  # borders and legends
+            self._table = layout_of(self._graph, max(3, min(rows, MAX_BINS)))
+            if seen := self._seen:
+                self._seen = None
+                self.show(*seen, self._selected)
 
     def show(self, run_view: RunView, now: int, selected: Task | None = None) -> None:
         """Draw the run as it is at step `now`."""
@@ -45,7 +55,7 @@ class TaskPanel(Container):
         if not moving or len(run_view.tasks) < _FEW_TASKS or time.monotonic() > self._fresh_until:
             self._progress = progress_of(run_view, self._table, self._measure, now)
             self._fresh_until = time.monotonic() + len(run_view.tasks) / _TASKS_A_SECOND
-        self._seen = run_view, now
+        self._seen, self._selected = (run_view, now), selected
         marks = marks_of(run_view, self._table, self._progress, selected)
         for view in self._views:
             view.show(self._graph, self._table, marks)
