@@ -107,15 +107,15 @@ def plot_band(
 ) -> None:
     """Draw the mean of `samples`, a row for each seed, in its 95% band.
 
-    The band stays within `limits`, or else within the range of the samples. Where a seed has no
-    value there is no mean, so the line has a gap.
+    The band stays within `limits`, or else within the range of the samples. A NaN leaves a gap in
+    the line, whereas a masked sample is only left out.
     """
-    mean, seeds = samples.mean(axis=0), len(samples)
-    if seeds > 1 and np.isfinite(mean).any():
-        half = special.stdtrit(seeds - 1, 0.975) * samples.std(axis=0, ddof=1) / math.sqrt(seeds)
-        ends = np.clip(
-            [mean - half, mean + half], *limits or (np.nanmin(samples), np.nanmax(samples))
-        )
+    mean, seeds = samples.mean(axis=0), np.ma.count(samples, axis=0)
+    if len(samples) > 1 and np.isfinite(mean).any():
+        freedom = np.where(seeds > 1, seeds - 1, np.nan)
+        half = special.stdtrit(freedom, 0.975) * samples.std(axis=0) / np.sqrt(freedom)
+        low, high = limits or (np.nanmin(samples), np.nanmax(samples))
+        ends = np.clip(mean - half, low, high), np.clip(mean + half, low, high)
         axes.fill_between(x, *ends, color=style["color"], alpha=0.15, linewidth=0)
     axes.plot(x, mean, **style)
 

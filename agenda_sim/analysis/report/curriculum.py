@@ -17,7 +17,7 @@ _TASKS_DRAWN = 60
 _SWEEPS = 4
 # These are in points, for a font of one point.
 _BOX_HEIGHT = 2.0
-_LAYER_HEIGHT = 5.0
+_LAYER_HEIGHT = 4.4
 _PADDING = 1.4
 _GAP = 1.2
 

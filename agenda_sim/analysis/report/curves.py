@@ -26,16 +26,15 @@ Points = Sequence[Sequence[float]]
 STEPS = "Total steps, sources counted"
 
 _POINTS = 300
-_SHARE_FINISHED = 0.9
-"""A curve is drawn until this share of its runs have ended."""
 _LOG_RATIO = 15
 """If one arm takes this many times the steps of another, the axis of steps is logarithmic."""
 _MAX_PANELS = 12
 _BAND = "The mean over seeds, in its 95% band."
 _ENDING = (
     " A run that has ended keeps its last value. A dot marks where half of the runs have ended; "
-    "from there the line is faint, and it stops where nine in ten have."
+    "from there the line is faint, and it stops with the last run."
 )
+_DIPS = " Brief dips run below the axis."
 
 
 def learning_curves(subject: Subject) -> Chart | None:
@@ -93,7 +92,7 @@ def share_reached(subject: Subject) -> Chart | None:
 
 def offset_curve(runs: Sequence[Outcome]) -> tuple[Array, Array]:
     """Total steps, and each run's return, at the same numbers of steps on the target."""
-    end = np.quantile([run.steps - run.source_steps for run in runs], _SHARE_FINISHED)
+    end = max(run.steps - run.source_steps for run in runs)
     on_target = np.linspace(0, max(1, end), _POINTS)
     held = np.array([_held(run.curve, on_target) for run in runs])
     return on_target + held[:, :, 1].mean(axis=0), held[:, :, 2]
@@ -115,9 +114,7 @@ def _curves(
     if not (drawn := {arm: runs for arm, runs in drawn.items() if runs}):
         return None
     figure, grid = new_panels(panels, STEPS, label, 2.4, sharey=is_share)
-    ends = {
-        arm: np.quantile([r.steps for r in runs], _SHARE_FINISHED) for arm, runs in drawn.items()
-    }
+    ends = {arm: max(run.steps for run in runs) for arm, runs in drawn.items()}
     for axes, name in zip(grid, panels, strict=True):
         for arm, runs in drawn.items():
             if curves := [curve for run in runs if (curve := points(run, name))]:
@@ -125,28 +122,28 @@ def _curves(
                 values = np.array([_joined(curve, steps, is_share) for curve in curves])
                 limits = (0, 1) if is_share else None
                 _plot_runs(axes, steps, values, runs, limits, look(subject.arms, arm))
-        _scale_steps(axes, list(ends.values()))
+        _scale_steps(axes, [_shown_to(runs) for runs in drawn.values()])
         if is_share:
             format_share(axes)
     add_arms_legend(figure, subject.arms, drawn)
-    return Chart(title, _BAND + _ENDING * _end_apart(drawn), figure)
+    dips = [_cut_dips(axes) for axes in grid if not is_share]
+    return Chart(title, _BAND + _ENDING * _end_apart(drawn) + _DIPS * any(dips), figure)
 
 
 def _offset_curves(subject: Subject, arms: Arms) -> Chart:
     """The curriculum paper's figure, for runs that were evaluated only on the target."""
     figure, [axes] = new_panels([""], STEPS, "Evaluated return on the target")
-    ends = []
     for arm, runs in arms.items():
         steps, returns = offset_curve(runs)
         _plot_runs(axes, steps, returns, runs, None, look(subject.arms, arm))
-        ends.append(steps[-1])
-    _scale_steps(axes, ends)
+    _scale_steps(axes, [_shown_to(runs) for runs in arms.values()])
     add_arms_legend(figure, subject.arms, arms)
     caption = (
         f"{_BAND} Runs were evaluated only while they trained on the target, so each curve is "
         "offset by the mean steps on sources, and leaves out any run that never got there."
     )
-    return Chart("Learning curves", caption + _ENDING * _end_apart(arms), figure)
+    caption += _ENDING * _end_apart(arms) + _DIPS * _cut_dips(axes)
+    return Chart("Learning curves", caption, figure)
 
 
 def _plot_runs(
@@ -164,6 +161,23 @@ def _plot_runs(
     axes.plot(steps[: half_ended + 1], mean[: half_ended + 1], **style)
     if any(run.reached for run in runs) and len(runs) > 1:
         axes.plot(steps[half_ended], mean[half_ended], "o", color=style["color"])
+
+
+def _shown_to(runs: Sequence[Outcome]) -> float:
+    """The steps that the axis must reach. It does not stretch for a few very slow runs."""
+    steps = [run.steps for run in runs]
+    return min(max(steps), 1.5 * np.quantile(steps, 0.9))
+
+
+def _cut_dips(axes: Axes) -> bool:
+    """Keep a few very low returns from flattening every curve, and say whether there were any."""
+    means = [np.asarray(line.get_ydata(), dtype=float) for line in axes.lines]
+    means = [mean[np.isfinite(mean)] for mean in means if np.isfinite(mean).any()]
+    low = min((min(np.quantile(mean, 0.05), mean[0]) for mean in means), default=0)
+    high = axes.dataLim.y1
+    if deep := bool(high > low and axes.dataLim.y0 < low - (high - low)):
+        axes.set_ylim(low - 0.15 * (high - low), high + 0.05 * (high - low))
+    return deep
 
 
 def _end_apart(arms: Arms) -> bool:

@@ -15,7 +15,16 @@ from ..compare.course import Region
 from ..compare.outcome import Outcome
 from ..compare.statistics import Array
 from ..graph_export import GraphData
-from .chart import Chart, Subject, add_arms_legend, in_order, letters_in, look, new_panels
+from .chart import (
+    Chart,
+    Subject,
+    add_arms_legend,
+    in_order,
+    letters_in,
+    look,
+    new_panels,
+    plot_band,
+)
 
 _TICKS = 12
 _CELLS = "Each cell holds the tasks with those features, and a blank one was never trained on."
@@ -41,10 +50,11 @@ def return_by_distance(subject: Subject) -> Chart | None:
     figure, [axes] = new_panels([""], "Edges from the most-trained task", "Mean return in training")
     for arm in walkers:
         returns = np.ma.masked_invalid(by_distance(subject.arms[arm], graphs.of(arm)))
-        axes.plot(returns.mean(axis=0), marker="o", **look(subject.arms, arm))
+        distances = np.arange(returns.shape[1], dtype=float)
+        plot_band(axes, distances, returns, marker="o", **look(subject.arms, arm))
     axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
     add_arms_legend(figure, subject.arms, walkers)
-    caption = "Each point is a mean over the tasks that were trained at that distance, in any run."
+    caption = "The mean over the runs that trained at each distance, in its 95% band."
     return Chart("Return against distance", caption, figure)
 
 
@@ -110,7 +120,7 @@ def _heat_maps(subject: Subject, of_returns: bool) -> Figure | None:
         axes.set_yticks(*down.ticks())
         axes.tick_params(length=0, labelsize="small")
         axes.grid(False)
-    figure.colorbar(mesh, ax=grid, aspect=30, **bar)
+    figure.colorbar(mesh, ax=grid, aspect=12 + 3 * len(grid), **bar)
     return figure
 
 

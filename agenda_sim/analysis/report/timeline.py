@@ -30,7 +30,6 @@ Courses = Mapping[str, Sequence[Course]]
 Row = tuple[str, Any]
 """A feature and one of its values; or with no feature, the name of a task."""
 
-_TASKS_STACKED = 9
 _OTHERS = "other tasks"
 _ROW_INCHES = 0.125
 
@@ -41,7 +40,7 @@ def time_on_tasks(subject: Subject) -> Chart | None:
         return None
     if any(course.features for runs in courses.values() for course in runs):
         return _mean_features(subject, courses)
-    rows = _rows(subject, courses, _TASKS_STACKED)
+    rows = _rows(subject, courses)
     label, end = _time_axis(courses)
     figure, grid = new_panels(list(courses), label, "Share of the training", 1.6)
     colours = [*mpl.colormaps[mpl.rcParams["image.cmap"]](np.linspace(1, 0, len(rows))), "0.85"]
@@ -64,7 +63,7 @@ def task_matrix(subject: Subject) -> Chart | None:
     """A row for each task, or for each value of each feature, against time."""
     if not (courses := _courses(subject)):
         return None
-    rows = _rows(subject, courses, MAX_TASKS)
+    rows = _rows(subject, courses)
     label, end = _time_axis(courses)
     inches = 0.45 + max(0.9, _ROW_INCHES * len(rows))
     figure, grid = new_panels(list(courses), label, "", inches, 5 if len(courses) > 4 else 4)
@@ -72,7 +71,9 @@ def task_matrix(subject: Subject) -> Chart | None:
         mesh = _plot_matrix(axes, runs, rows, end)
         _format_time(axes, end)
     percent = ticker.PercentFormatter(1, decimals=0)
-    figure.colorbar(mesh, ax=grid, label="Share of the training", format=percent, aspect=30)
+    figure.colorbar(
+        mesh, ax=grid, label="Share of the training", format=percent, aspect=12 + 3 * len(grid)
+    )
     by_task = not rows[0][0]
     caption = (
         f"The mean over seeds, for the {len(rows)} most-trained tasks."
@@ -100,7 +101,7 @@ def _plot_matrix(axes: Axes, runs: Sequence[Course], rows: list[Row], end: float
 
 
 def _mean_features(subject: Subject, courses: Courses) -> Chart | None:
-    rows = _rows(subject, courses, MAX_TASKS)
+    rows = _rows(subject, courses)
     textual = {feature for feature, value in rows if isinstance(value, str)}
     if not (features := [f for f in dict.fromkeys(f for f, _ in rows) if f not in textual]):
         return None
@@ -145,19 +146,22 @@ def _mean_shares(runs: Sequence[Course], rows: list[Row]) -> Array:
     return np.mean([[table.get(row, [0] * PARTS) for row in rows] for table in tables], axis=0)
 
 
-def _rows(subject: Subject, courses: Courses, most_tasks: int) -> list[Row]:
-    """Every value of every feature; or else the most-trained tasks, from early to late."""
+def _rows(subject: Subject, courses: Courses) -> list[Row]:
+    """Every value of every feature; or else the most-trained tasks, from small or early to late."""
     totals: dict[Row, Array] = {}
     for runs in courses.values():
         for row, shares in (each for run in runs for each in _shares(run)):
             totals[row] = totals.get(row, 0) + np.array(shares) / len(runs)
     if levels := [row for row in totals if row[0]]:
         return sorted(levels, key=lambda row: (row[0], in_order(row[1])))
-    kept = sorted(totals, key=lambda row: -totals[row].sum())[:most_tasks]
-    targets = subject.graphs.own.get("targets", ()) if subject.graphs else ()
+    kept = sorted(totals, key=lambda row: -totals[row].sum())[:MAX_TASKS]
+    graphs = [subject.graphs.of(arm) for arm in courses] if subject.graphs else []
+    targets = {name for graph in graphs for name in graph.get("targets", ())}
+    sizes = {name: task["states"] for graph in graphs for name, task in graph["tasks"].items()}
 
-    def place(row: Row) -> tuple[bool, float]:
-        return row[1] in targets, np.average(np.arange(PARTS), weights=totals[row] + 1e-9)
+    def place(row: Row) -> tuple[bool, float, float]:
+        when = np.average(np.arange(PARTS), weights=totals[row] + 1e-9)
+        return row[1] in targets, sizes.get(row[1]) or 0, when
 
     return sorted(kept, key=place)
 

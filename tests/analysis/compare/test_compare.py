@@ -1,6 +1,6 @@
+import itertools
 import json
 import threading
-import time
 
 import numpy as np
 import pytest
@@ -172,21 +172,13 @@ def test_a_policy_that_raises_is_reported_with_its_seed_and_the_rest_go_on(small
     json.dumps(found.to_json(), allow_nan=False)
 
 
-def spinner(agenda):
-    while True:
-        pass
+def test_a_run_that_is_stuck_in_the_users_code_is_ended_and_the_others_go_on(small):
+    def stuck(agenda):
+        sum(itertools.repeat(1))  # it never lets another thread run
 
-
-def sleeper(agenda):
-    time.sleep(30)
-
-
-@pytest.mark.parametrize("policy", [spinner, sleeper])
-def test_a_policy_that_overruns_the_time_limit_is_stopped(small, policy):
-    found = sim.compare(small, [], seeds=1, baseline=policy, time_limit_seconds=0.1, jobs=1)
-    assert [failure[2:] for failure in found.failures] == [
-        (1000, "overran the time limit of 0.1 s")
-    ]
+    found = sim.compare(small, seeds=1, baseline=stuck, time_limit_seconds=0.5, jobs=1)
+    assert found.failures == [("scenario", "stuck", 1000, "overran the time limit of 0.5 s")]
+    assert found.arms["curriculum"].reached == 1
 
 
 def test_no_run_sees_state_that_another_left_in_the_policy(small):

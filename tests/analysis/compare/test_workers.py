@@ -5,6 +5,8 @@ import sys
 import pytest
 
 import agenda_sim as sim
+from agenda_sim.analysis.compare.cell import play
+from agenda_sim.analysis.compare.packing import Packer
 
 POLICY = """
 import os
@@ -99,3 +101,11 @@ def test_workers_know_the_environments_of_a_script_and_keep_to_one_thread():
     many = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
     done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True, env=many)
     assert done.stdout == "[] 3.0\n", done.stderr
+
+
+def test_a_time_limit_stops_a_long_evaluation_and_the_run_keeps_its_figures(small):
+    long = small | {"evaluation": {"episodes": 1_000_000, "every_steps": 1}}
+    packer = Packer([scenario := sim.load_scenario(long)], [arm := sim.Arm("scratch", "s")], None)
+    outcome = play(packer.cell(scenario, arm), 0, False, limit_seconds=0.05)
+    assert outcome.error == "overran the time limit of 0.05 s"
+    assert (outcome.reached, outcome.steps, bool(outcome.digest)) == (False, 5_000, True)
