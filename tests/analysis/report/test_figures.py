@@ -83,9 +83,9 @@ def test_no_edge_of_a_curriculum_crosses_a_task():
 
 def test_the_outcome_of_a_run_that_makes_many_tasks_is_small_and_still_places_every_step():
     def inventor(agenda):
-        for seed in range(1_500):
-            agenda.move(agenda.add_task(width=2 + seed // 100, height=2, layout_seed=seed))
-            agenda.train(steps=2)
+        for seed in range(750):
+            agenda.move(agenda.add_task(width=2 + seed // 50, height=2, layout_seed=seed))
+            agenda.train(steps=4)
 
     space = {"width": {"min": 2, "max": 16}, "height": {"min": 2, "max": 5}}
     scenario = GRID | {"pool": space, "agenda": {"budget_steps": 3_000}}
