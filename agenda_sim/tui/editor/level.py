@@ -49,6 +49,7 @@ class Level:
 
     @property
     def text(self) -> str:
+        """The level as a map."""
         return grid_text(self.grid)
 
     def move_to(self, row: int, column: int) -> None:
@@ -95,9 +96,11 @@ class Level:
         self._change(grid)
 
     def undo(self) -> None:
+        """Take back the last change."""
         self._travel(self._past, self._future, "undo")
 
     def redo(self) -> None:
+        """Make the last change that was taken back again."""
         self._travel(self._future, self._past, "redo")
 
     def _single(self, mark: str) -> str:

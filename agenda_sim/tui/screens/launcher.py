@@ -20,6 +20,7 @@ class Launcher(Page):
 
     @work(exclusive=True, group="launch")
     async def launch(self, opening: Opening) -> None:
+        """Open a screen over this one, once it has loaded."""
         slow = "Opening… A game is compiled when it is first used, which takes a moment."
         timer = self.set_timer(_QUICK_SECONDS, lambda: self.notify(slow, timeout=60))
         try:

@@ -60,6 +60,7 @@ class Layout:
         return {spot: task for task, spot in self.spots.items()}
 
     def place_of(self, task: Task) -> Place:
+        """Where `task` stands. In an open space, many tasks share a cell."""
         if not self.bins:
             return self.spots.get(task, task.name)
         up = self.bins[1].part_of(task) if len(self.bins) > 1 else 0

@@ -52,6 +52,7 @@ class TaskTable(Diagram):
         self.redraw()
 
     def clear(self) -> None:
+        """Draw nothing."""
         self._shown = None
         self.redraw()
 
@@ -60,6 +61,7 @@ class TaskTable(Diagram):
         raise NotImplementedError
 
     def draw_cells(self, canvas: Canvas, graph: TaskGraph, layout: Layout, frame: Frame) -> None:
+        """Draw the part of the layout that `frame` holds."""
         raise NotImplementedError
 
     def legend(self) -> list[list[Span]]:
