@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..errors import AgendaSimError
 from ..tasks.task import Starts, Task
+from .routes import Worth, highest
 from .task_graph import TaskGraph
 
 MAX_ADDED_TASKS = 1_000_000
@@ -121,6 +122,15 @@ class GrowingGraph:
             parent, length = self.parent(task)
             lengths[task] = above.get(task, lengths[parent] + length)
         return np.array([lengths[task] for task in self.tasks])
+
+    def best(self, origin: Task | None, worth: Worth, count: int) -> dict[Task, float]:
+        """The `count` tasks that are worth most from `origin`. From None, no move costs."""
+        if origin is None or self.added:
+            distances = self.distances(origin) if origin else np.zeros(len(self))
+            best = highest(worth(distances), count)
+        else:
+            best = self.fixed.routes.best(self.fixed.index[origin], worth, count)
+        return {self.tasks[index]: value for index, value in best.items()}
 
     def route(self, origin: Task, destination: Task) -> tuple[list[Task], float]:
         """The tasks after `origin` on a shortest route, and its length."""

@@ -1,9 +1,7 @@
 """The task graph: tasks, the edges between near ones, and the curriculum over them."""
 
-import functools
 from collections.abc import Hashable, Sequence
 from functools import cached_property
-from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -17,8 +15,7 @@ from ..tasks.task import Task
 from .curriculum import Curriculum, hand_made
 from .generator import generate
 from .neighbours import Points, Scale, near_pairs
-
-_ORIGINS_KEPT = 256
+from .routes import Routes
 
 
 class CurriculumSettings(Settings):
@@ -52,7 +49,6 @@ class TaskGraph:
         self.space = space or TaskSpace()
         self.index = {task: i for i, task in enumerate(self.tasks)}
         self.named = {task.name: task for task in self.tasks}
-        self._paths_from = functools.lru_cache(_ORIGINS_KEPT)(self._shortest_paths)
 
     def task(self, task: Task | str) -> Task:
         """The task of this graph with that name."""
@@ -98,11 +94,10 @@ class TaskGraph:
         graph: nx.Graph = nx.Graph()
         graph.add_nodes_from(self.tasks)
         if len(self.tasks) > 1:
-            space = Points.of(self.tasks, self.scale)
-            pairs = near_pairs(space)
+            pairs = near_pairs(self._points)
             if self.has_curriculum:
                 pairs += [(self.index[a], self.index[b]) for a, b in self.curriculum.dag.edges]
-            weights = space.distances(np.array(pairs)).tolist()
+            weights = self._points.distances(np.array(pairs)).tolist()
             graph.add_weighted_edges_from(
                 (self.tasks[a], self.tasks[b], weight)
                 for (a, b), weight in zip(pairs, weights, strict=True)
@@ -115,29 +110,20 @@ class TaskGraph:
 
     def distances(self, origin: Task) -> NDArray[np.float64]:
         """The length of the shortest route to each of `tasks`."""
-        return self._paths_from(origin)[0]
+        return self.routes.distances(self.index[origin])
 
     def route(self, origin: Task, destination: Task) -> tuple[list[Task], float]:
         """The tasks after `origin` on a shortest route, and its length."""
         if edge := self.graph.get_edge_data(origin, destination):
             return [destination], edge["weight"]
-        distances, previous = self._paths_from(origin)
-        route, at = [], self.index[destination]
-        while self.tasks[at] is not origin:
-            route.append(self.tasks[at])
-            at = previous[at]
-        return route[::-1], float(distances[self.index[destination]])
-
-    def _shortest_paths(self, origin: Task) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
-        # networkx takes 50 ms over 10,000 tasks, and a walker asks at every task that it visits.
-        from scipy.sparse.csgraph import dijkstra
-
-        distances, previous = dijkstra(
-            self._weights, indices=self.index[origin], return_predecessors=True
-        )
-        distances.flags.writeable = False
-        return distances, previous
+        route, length = self.routes.route(self.index[origin], self.index[destination])
+        return [self.tasks[at] for at in route], length
 
     @cached_property
-    def _weights(self) -> Any:
-        return nx.to_scipy_sparse_array(self.graph, self.tasks, dtype=float)
+    def routes(self) -> Routes:
+        """The shortest routes between tasks, by their places in `tasks`."""
+        return Routes(nx.to_scipy_sparse_array(self.graph, self.tasks, dtype=float), self._points)
+
+    @cached_property
+    def _points(self) -> Points:
+        return Points.of(self.tasks, self.scale)
