@@ -25,6 +25,12 @@ class Settings(BaseModel):
             raise _explain(error.errors()) from None
 
     @classmethod
+    def parse_own(cls, table: Mapping[str, Any]) -> Self:
+        """Like `parse`, for a table that holds the keys of others too."""
+        kinds = cls.kinds()
+        return cls.parse({key: table[key] for key in table if str(key).lower() in kinds})
+
+    @classmethod
     def kinds(cls) -> dict[str, Any]:
         """The type of each key, by the name that a file gives it."""
         return {field.alias or name: field.annotation for name, field in cls.model_fields.items()}

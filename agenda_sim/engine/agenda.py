@@ -50,6 +50,8 @@ class Agenda:
         """The first of the targets."""
         self.space: TaskSpace = self._graph.space
         """The values that the features of `[pool]` may take."""
+        self.fresh_layouts: bool = session.plan.fresh_layouts
+        """Whether the scenario says `layout_seed = "fresh"`, so that each seed is another level."""
 
     @property
     def tasks(self) -> Sequence[Task]:
@@ -113,6 +115,10 @@ class Agenda:
         self._count_call(idle=False)
         return self._maker.add(name, map, features)
 
+    def features_of(self, task: Task | str) -> dict[str, Any]:
+        """The keywords with which `add_task` makes `task`, or a task like its map."""
+        return self._session.plan.domain.features_of(self.task(task))
+
     def edit_task(self, task: Task | str) -> Task | None:
         """Add a task whose map differs a little from that of `task`, if the game allows one."""
         text = self._session.plan.domain.edit(self.task(task), self.rng)
@@ -143,6 +149,21 @@ class Agenda:
         if self._session.position is None:
             return np.zeros(len(self.tasks))
         return self.settings.switch_cost * self._graph.distances(self.position)
+
+    def best_moves(
+        self, rewards: NDArray[np.float64], scale: float = 1.0, count: int = 1
+    ) -> dict[Task, float]:
+        """The `count` highest of `rewards - scale * switch_costs()`, by task and best first.
+
+        On a large graph this is much quicker, because it leaves far tasks unsearched.
+        """
+        rewards, cost = np.asarray(rewards, float), self.settings.switch_cost
+        if rewards.shape != (len(self._graph),) or np.isnan(rewards).any() or not scale >= 0:
+            raise AgendaSimError(
+                "expected a reward for each of agenda.tasks, and a scale from 0 up"
+            )
+        position = self._session.position
+        return self._graph.best(position, lambda far: rewards - scale * (cost * far), count)
 
     def explain(self, reason: str, values: Mapping[str, float | None] | None = None) -> None:
         """Say why the next choice is made, and what some options are worth, for the screen."""

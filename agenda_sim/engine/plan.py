@@ -29,3 +29,5 @@ class Plan:
     thresholds: Mapping[str, Threshold]
     """By the name of each target. Empty if the run has no threshold."""
     tests: Sequence[Test] = ()
+    fresh_layouts: bool = False
+    """Whether the scenario asks for fresh layouts. A domain's default does not count."""

@@ -1,76 +1,126 @@
-"""What the teachers share: each turns the scores so far into a chance for every task."""
+"""The harness of every teacher: it draws tasks, trains on their mix, and reports each episode."""
 
-import math
-from collections.abc import Callable
-from itertools import count
-from typing import NamedTuple, Protocol
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
 from agenda_sim.engine.agenda import Agenda
-from agenda_sim.policies._scoring import scored_bout
+from agenda_sim.engine.needs import Function, needs
+from agenda_sim.errors import under
+from agenda_sim.learning.tally import TaskFigures
+from agenda_sim.settings import Settings
+from agenda_sim.tasks.task import Task
 
 Vector = NDArray[np.float64]
 
-_TARGET_WAIT_BOUTS = 10
+_FIRST_BOUT_STEPS = 200
+_LONGEST_BOUT_STEPS = 4_096
+_MOST_DRAWS = 16
+"""Tasks drawn for one bout. In the longest bout that is one for each 256 steps, as in ACCEL."""
+_EPISODES_WITHOUT_A_WIN = 100
+"""After so many, the game may have no wins, and returns take the place of success rates."""
 _OPTIONS_SHOWN = 3
 
 
-class Lesson(NamedTuple):
-    """One bout, as a teacher sees it."""
+class TeacherOptions(Settings):
+    """The keys of `[agenda.options]` that every teacher reads. A teacher's class adds its own."""
 
-    task: int
-    """An index into `agenda.tasks`."""
-    time: int
-    """The bout's number, from 1."""
-    score: float
-    """From 0 to 1."""
+    bout_growth: float = Field(default=0.01, ge=0, le=1)
+    """Bouts grow from `agenda.bout_steps` to this share of the steps so far, up to 4,096 steps."""
+
+    @classmethod
+    def declared(cls) -> Callable[[Function], Function]:
+        """The `needs` of a teacher with these options."""
+        reads = ["agenda.bout_steps", *(f"agenda.options.{key}" for key in cls.kinds())]
+        return needs({"agenda.bout_steps": _FIRST_BOUT_STEPS}, reads=reads)
+
+    @classmethod
+    def of(cls, agenda: Agenda) -> Self:
+        """The run's options. Other keys of the table may be those of another arm."""
+        with under("agenda", "options"):
+            return cls.parse_own(agenda.options)
+
+
+class Lesson(NamedTuple):
+    """The episodes of one task that ended in one bout."""
+
+    task: Task
+    episodes: int
+    mean_return: float
+    success: float
+    """The share of them won. In a game that is never won: the return, scaled to the range seen."""
     td_error: float
+    """The mean absolute TD error of their steps."""
+
+
+class Choice(NamedTuple):
+    """The tasks that a teacher has drawn for a bout, and why."""
+
+    tasks: Sequence[Task]
+    reason: str
+    values: Mapping[str, float] = {}
 
 
 class Teacher(Protocol):
-    reason: str
+    """A rule for drawing tasks, which learns from the episodes played on them."""
 
-    def chances(self) -> Vector:
-        """The chance of choosing each task next."""
+    def choose(self, count: int) -> Choice:
+        """Draw `count` tasks. One may be drawn several times."""
 
-    def learn(self, lesson: Lesson) -> None: ...
-
-
-def teach(agenda: Agenda, new_teacher: Callable[[int], Teacher]) -> None:
-    """Follow the teacher that `new_teacher` makes for so many tasks.
-
-    A score is a success rate. Until an episode has been won, that says nothing, so a twin of the
-    teacher chooses, whose scores are mean returns scaled to the range seen.
-    """
-    by_success, by_return = new_teacher(len(agenda.tasks)), new_teacher(len(agenda.tasks))
-    lowest, highest, won, last_on_target = math.inf, -math.inf, False, 0
-    has_threshold = agenda.settings.threshold is not None or agenda.settings.success_rate
-    for time in count(1):
-        if has_threshold and time - last_on_target > _TARGET_WAIT_BOUTS:
-            agenda.explain("the target's turn: only there can the threshold be reached")
-            index = len(agenda.pool)
-        else:
-            index = _draw(agenda, by_success if won else by_return)
-        if agenda.tasks[index] is agenda.target:
-            last_on_target = time
-        agenda.move(agenda.tasks[index])
-        bout, earned = scored_bout(agenda)
-
-        lowest, highest, won = min(lowest, earned), max(highest, earned), won or bout.successes > 0
-        scaled = (earned - lowest) / (highest - lowest) if highest > lowest else 0.0
-        by_success.learn(Lesson(index, time, bout.success_rate, bout.td_error))
-        by_return.learn(Lesson(index, time, scaled, bout.td_error))
+    def learn(self, lesson: Lesson) -> None:
+        """Take in the result of some episodes, which may have begun in an earlier bout."""
 
 
-def in_proportion(weights: NDArray[np.float64 | np.bool_]) -> Vector:
-    """`weights` as chances; equal ones if all are 0."""
-    return weights / weights.sum() if weights.any() else np.full(len(weights), 1 / len(weights))
+def teach(agenda: Agenda, teacher: Teacher, options: TeacherOptions) -> None:
+    """Train on the tasks that `teacher` draws, about one for each episode, until the run ends."""
+    lessons, count = _Lessons(agenda), 1
+    while True:
+        choice = teacher.choose(count)
+        agenda.explain(choice.reason, choice.values)
+        grown = min(int(options.bout_growth * agenda.steps), _LONGEST_BOUT_STEPS)
+        bout = agenda.train(mix=Counter(choice.tasks), steps=max(agenda.settings.bout_steps, grown))
+        for name, figures in bout.by_task.items():
+            if lesson := lessons.add(name, figures):
+                teacher.learn(lesson)
+        count = min(_MOST_DRAWS, 1 + bout.episodes)
 
 
-def _draw(agenda: Agenda, teacher: Teacher) -> int:
-    chances = teacher.chances()
-    likeliest = (-chances).argsort(kind="stable")[:_OPTIONS_SHOWN].tolist()
-    agenda.explain(teacher.reason, {agenda.tasks[i].name: chances[i] for i in likeliest})
-    return int(agenda.rng.choice(len(chances), p=chances))
+def draw(rng: np.random.Generator, weights: Vector, count: int) -> list[int]:
+    """`count` indices, drawn in proportion to `weights`, or evenly if all of them are 0."""
+    bounds = (weights if weights.any() else np.ones(len(weights))).cumsum()
+    return bounds[:-1].searchsorted(rng.random(count) * bounds[-1], side="right").tolist()
+
+
+def highest(tasks: Sequence[Task], scores: NDArray[Any]) -> dict[str, float]:
+    """The few best `scores`, by the names of their tasks, for `Choice.values`."""
+    best = (-scores).argsort(kind="stable")[:_OPTIONS_SHOWN].tolist()
+    return {tasks[index].name: float(scores[index]) for index in best}
+
+
+class _Lessons:
+    """Turns the figures of bouts into lessons. An episode may last for several bouts."""
+
+    def __init__(self, agenda: Agenda) -> None:
+        self._agenda = agenda
+        self._unfinished: dict[str, TaskFigures] = {}
+        self._episodes = self._successes = 0
+        self._lowest, self._highest = np.inf, -np.inf
+
+    def add(self, name: str, figures: TaskFigures) -> Lesson | None:
+        if name in self._unfinished:
+            figures += self._unfinished.pop(name)
+        if (earned := figures.mean_return) is None:
+            self._unfinished[name] = figures
+            return None
+        self._episodes += figures.episodes
+        self._successes += figures.successes
+        success = figures.success_rate
+        if not self._successes:
+            self._lowest, self._highest = min(self._lowest, earned), max(self._highest, earned)
+            if self._episodes > _EPISODES_WITHOUT_A_WIN and self._highest > self._lowest:
+                success = (earned - self._lowest) / (self._highest - self._lowest)
+        return Lesson(self._agenda.task(name), figures.episodes, earned, success, figures.td_error)

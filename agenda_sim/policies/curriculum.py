@@ -2,6 +2,7 @@
 
 from agenda_sim.engine.agenda import Agenda
 from agenda_sim.engine.needs import needs
+from agenda_sim.policies._targets import train_on_targets
 
 
 @needs(reads=["curriculum", "sources"])
@@ -11,6 +12,8 @@ def curriculum(agenda: Agenda) -> None:
         sources = agenda.curriculum.sources(task)
         advisers = ", ".join(source.name for source in sources)
         agenda.explain(f"next in the curriculum, with advice from {advisers or 'no task'}")
-        agenda.move(task)
-        stop = {} if task is agenda.target else agenda.source_rule
-        agenda.train(sources=sources, **stop)
+        if task is agenda.target:
+            train_on_targets(agenda, sources=sources)
+        else:
+            agenda.move(task)
+            agenda.train(sources=sources, **agenda.source_rule)

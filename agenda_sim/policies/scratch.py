@@ -2,10 +2,10 @@
 
 from agenda_sim.engine.agenda import Agenda
 from agenda_sim.engine.needs import needs
+from agenda_sim.policies._targets import train_on_targets
 
 
 @needs(reads=[])
 def scratch(agenda: Agenda) -> None:
-    """Train on the target alone."""
-    agenda.move(agenda.target)
-    agenda.train()
+    """Train on the target alone, or equally on all targets."""
+    train_on_targets(agenda)

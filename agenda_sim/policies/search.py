@@ -3,8 +3,8 @@
 import numpy as np
 
 from agenda_sim.engine.agenda import Agenda
+from agenda_sim.engine.events import Bout
 from agenda_sim.engine.needs import needs
-from agenda_sim.policies._scoring import scored_bout
 from agenda_sim.policies._walker import walker
 from agenda_sim.tasks.task import Task
 
@@ -21,6 +21,8 @@ def search(agenda: Agenda) -> None:
 
 
 class _MeanReturn:
+    """A task pays a running average of its mean returns."""
+
     def __init__(self, agenda: Agenda) -> None:
         self._agenda = agenda
         self._index = {task: i for i, task in enumerate(agenda.tasks)}
@@ -33,8 +35,16 @@ class _MeanReturn:
         return max(_FINAL_EPSILON, 1 - (1 - _FINAL_EPSILON) * progress)
 
     def train(self, task: Task, exploring: bool) -> None:
-        _, earned = scored_bout(self._agenda)
+        _, earned = _scored_bout(self._agenda)
         self._lowest, self._highest = min(self._lowest, earned), max(self._highest, earned)
         self.scale = self._highest - self._lowest
         old = self.estimates[i := self._index[task]]
         self.estimates[i] = earned if old == np.inf else old + _RATE * (earned - old)
+
+
+def _scored_bout(agenda: Agenda) -> tuple[Bout, float]:
+    """Train here for `bout_steps`, or on to the end of an episode, and give the mean return too."""
+    bout = agenda.train(steps=agenda.settings.bout_steps)
+    while bout.mean_return is None:  # the bout was shorter than an episode
+        bout = agenda.train(episodes=1)
+    return bout, bout.mean_return

@@ -4,6 +4,7 @@ import numpy as np
 
 from agenda_sim.engine.agenda import Agenda
 from agenda_sim.engine.needs import needs
+from agenda_sim.policies._targets import train_on_targets
 from agenda_sim.policies._walker import walker
 from agenda_sim.tasks.task import Task
 
@@ -17,12 +18,14 @@ def walk(agenda: Agenda) -> None:
 
 
 class _Smallness:
-    """A task pays the target's size over its own, until it is a source that has been learned."""
+    """A task pays the largest target's size over its own, until it is a learned source."""
 
     def __init__(self, agenda: Agenda) -> None:
         self._agenda = agenda
         self._index = {task: i for i, task in enumerate(agenda.tasks)}
-        self.estimates = np.array([agenda.target.states / task.states for task in agenda.tasks])
+        largest = max(target.states for target in agenda.targets)
+        self.estimates = np.array([largest / task.states for task in agenda.tasks])
+        self.estimates[len(agenda.pool) :] = 1.0
         self.scale = float(self.estimates.max())
 
     def epsilon(self) -> float:
@@ -32,8 +35,8 @@ class _Smallness:
         agenda = self._agenda
         if exploring:
             agenda.train(episodes=1)
-        elif task is agenda.target:
-            agenda.train(steps=agenda.settings.bout_steps)
+        elif task in agenda.targets:
+            train_on_targets(agenda, steps=agenda.settings.bout_steps)
         else:
             agenda.train(**agenda.source_rule)
             self.estimates[self._index[task]] = -np.inf

@@ -11,19 +11,20 @@ from ..tasks.domain import Domain
 from ..tasks.space import Choices, Range, TaskSpace
 from ..tasks.task import FIRST_DRAWN_SEED, FRESH, Task
 from .pool import values_of
+from .schema import ScenarioFile
 from .task_table import read_axis, read_task
 
 MAX_TEST_LEVELS = 10_000
 
 
 def read_tests(
-    domain: Domain, tables: Sequence[Mapping[str, Any]], trained: Sequence[Task], space: TaskSpace
+    domain: Domain, file: ScenarioFile, trained: Sequence[Task], space: TaskSpace
 ) -> list[Test]:
-    """The tests of `tables`. `trained` are the tasks of the graph, with the first target last."""
+    """The tests of `file`. `trained` are the tasks of the graph, with the first target last."""
     tests: list[Test] = []
     training = _Training(domain, trained, space)
     names, room = {task.name for task in trained}, MAX_TEST_LEVELS
-    for number, table in enumerate(tables):
+    for number, table in enumerate(file.tests or []):
         with under(number):
             test = _read_test(domain, table, training.inherited, f"test-{number + 1}", room)
             for name in dict.fromkeys([test.name, *(level.name for level in test.levels)]):
@@ -31,8 +32,9 @@ def read_tests(
                     raise AgendaSimError(f"another test or task is named {name!r}", ("name",))
                 names.add(name)
             for level in test.levels:
-                if found := training.find(level):
-                    cure = "map" if level.map else "layout_seed or other features"
+                unseen = level.fresh and (file.fresh_layouts or "layout_seed" in table)
+                if found := not unseen and training.find(level):
+                    cure = "map" if level.map else "layout_seed, or other features"
                     raise AgendaSimError(
                         f"the test {level.name!r} is also {found}, so it could be trained on; "
                         f"give it another {cure}"
@@ -64,7 +66,7 @@ def _read_test(
     if len(levels) > 1:
         named = zip(levels, values_of(seeds), strict=True)
         levels = [replace(level, name=f"{name}-{seed}") for level, seed in named]
-    return Test(name, tuple(level.for_evaluation for level in levels))
+    return Test(name, tuple(replace(level, held_out=True) for level in levels))
 
 
 class _Training:
@@ -78,17 +80,15 @@ class _Training:
             self._alike[frozenset(task.descriptor.items())].append(task)
 
     def find(self, level: Task) -> str | None:
-        """Words for where among them `level` is. Fresh layouts are always held out."""
-        if level.fresh:
-            return None
+        """Words for where among them `level` is."""
         for task in self._alike[frozenset(level.descriptor.items())]:
             if self._same_layout(task, level):
                 return f"the task {task.name!r} of the pool or the targets"
         return "within the ranges of the pool" if self._in_space(level) else None
 
     def _same_layout(self, task: Task, level: Task) -> bool:
-        if task.fresh:
-            return level.map is None and level.layout_seed >= FIRST_DRAWN_SEED
+        if task.fresh or level.fresh:
+            return task.fresh and level.map is None and _may_be_drawn(level)
         if task.map is None and level.map is None:
             return task.layout_seed == level.layout_seed
         first, second = self._domain.game(task), self._domain.game(level)
@@ -99,8 +99,7 @@ class _Training:
             return False
         axes = self._space.axes
         seeds = axes.get("layout_seed", Choices((self.inherited["layout_seed"],)))
-        drawn = FRESH in seeds and level.layout_seed >= FIRST_DRAWN_SEED
-        if not (drawn or level.layout_seed in seeds):
+        if not ((FRESH in seeds and _may_be_drawn(level)) or level.layout_seed in seeds):
             return False
         own = self._domain.features_of(level)
         values = {feature: own[feature] for feature in axes if feature in own}
@@ -108,3 +107,8 @@ class _Training:
             return False
         rest = own.keys() - axes.keys() - {"layout_seed"}
         return all(own[feature] == self.inherited.get(feature) for feature in rest)
+
+
+def _may_be_drawn(level: Task) -> bool:
+    """Whether a fresh task with the same features could be played on the layout of `level`."""
+    return level.fresh or level.layout_seed >= FIRST_DRAWN_SEED

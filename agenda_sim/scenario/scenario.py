@@ -87,8 +87,10 @@ class Scenario:
     @cached_property
     def plan(self) -> Plan:
         """All that the engine needs for a run."""
-        settings = self.file.agenda, self.file.sources, self.file.evaluation
-        return Plan(self.domain, self.graph, *settings, self.thresholds, self.tests)
+        file = self.file
+        settings = file.agenda, file.sources, file.evaluation
+        judged = self.thresholds, self.tests
+        return Plan(self.domain, self.graph, *settings, *judged, file.fresh_layouts)
 
     @property
     def target(self) -> Task:
@@ -189,7 +191,7 @@ class Scenario:
                 return wanted
             if target.name in solved:
                 return solved[target.name].mean_return
-            if target.fresh:
+            if target.fresh and self.file.fresh_layouts:
                 raise AgendaSimError(
                     f'{target.name!r} has fresh layouts, so it has no one "optimal" return; '
                     "give a number, or use success_rate"

@@ -72,6 +72,16 @@ class ScenarioFile(Settings):
             return {("target",): self.target}
         return {("targets", number): table for number, table in enumerate(self.targets)}
 
+    @property
+    def fresh_layouts(self) -> bool:
+        """Whether it asks for fresh layouts in training.
+
+        Gymnasium's tasks are fresh unless they have a seed, even where there is only one layout.
+        """
+        tables = [*self.target_tables.values(), self.pool or {}, *(self.tasks or ())]
+        seeds = [table.get("layout_seed") for table in tables]
+        return any(FRESH in each if isinstance(each, list) else each == FRESH for each in seeds)
+
     @field_validator(*TASK_LISTS, mode="before")
     @classmethod
     def _check_brackets(cls, tables: Any, info: ValidationInfo) -> Any:

@@ -58,7 +58,7 @@ def build_tasks(domain: Domain, file: ScenarioFile) -> Tasks:
     pool = list(named.values())[len(targets) :]
     trained = [*pool, *reversed(targets)]
     with under("tests"):
-        tests = read_tests(domain, file.tests or [], trained, space)
+        tests = read_tests(domain, file, trained, space)
     with under("game"):
         domain.check([*(test.levels[0] for test in tests), *trained])
     return Tasks(targets, pool, skipped, space, tests)

@@ -1,116 +1,245 @@
-import math
-from collections import Counter
+"""Each teacher's rule against a hand calculation, and against uniform choice on a ladder."""
 
+import functools
+import math
+import runpy
+import statistics
+from collections import Counter
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
+from small_runs import GRIDS, only, watch
 
 import agenda_sim as sim
-from agenda_sim.engine.events import Bout, Explained
-from agenda_sim.learning.learner import Evaluation
+from agenda_sim.engine import events
+from agenda_sim.policies import alp_gmm, learnability, learning_progress, plr, tscl
+from agenda_sim.policies._buffer import LevelBuffer
 from agenda_sim.policies._teacher import Lesson
-from agenda_sim.policies.learnability import Learnability
-from agenda_sim.policies.learning_progress import Progress
-from agenda_sim.policies.plr import LevelReplay
-from agenda_sim.policies.tscl import Window
-from agenda_sim.runs.runner import Run
+from agenda_sim.tasks.task import FIRST_DRAWN_SEED
+
+TEACHERS = ["tscl", "learning-progress", "learnability", "plr", "accel", "adr", "alp-gmm"]
+EXAMPLE = Path(__file__).parents[2] / "examples" / "alp_gmm.py"
+A, B, C, D = TASKS = [sim.Task(name, {}) for name in "abcd"]
+RUNGS = 60
 
 
-def chances_after(teacher, history):
-    for time, (task, value) in enumerate(history, 1):
-        teacher.learn(Lesson(task, time, score=value, td_error=value))
-    return teacher.chances().tolist()
+def taught(teacher, history):
+    for task, value in history:
+        teacher.learn(Lesson(task, 1, mean_return=value, success=value, td_error=value))
+    return teacher
 
 
-def test_tscl_favours_the_steepest_slope_even_if_it_falls():
-    # Slopes: (0.2 - 0) / (3 - 1) = 0.1, and (0.3 - 0.9) / (4 - 2) = -0.3.
-    history = [(0, 0.0), (1, 0.9), (0, 0.2), (1, 0.3)]
-    assert chances_after(Window(2), history) == pytest.approx([0.05, 0.95])
+def listed(tasks):
+    """A stand-in for the offer of a listed pool, whose random task is always its last."""
+    return SimpleNamespace(tasks=tasks, is_endless=False, random_task=lambda: tasks[-1])
 
 
-def test_tscl_takes_a_slope_of_one_until_a_task_has_two_points():
-    history = [(0, 0.0), (0, 0.9), (1, 0.5)]
-    assert chances_after(Window(4), history) == pytest.approx([0.025, 0.325, 0.325, 0.325])
+def share_of_a(history):
+    teacher = tscl.ChangeSampling([A, B], np.random.default_rng(0), tscl.Options(random_share=0.1))
+    return taught(teacher, history).choose(9_999).tasks.count(A) / 9_999
 
 
-def test_tscl_forgets_all_but_the_last_ten_points():
-    gentle = [(1, 0.5), (1, 0.51)]
-    # With the jump among ten points the slope is 4.5 / 82.5; after one more it is 0.
-    assert chances_after(Window(2), [*gentle, (0, 0.0), *[(0, 1.0)] * 9])[0] == pytest.approx(0.95)
-    assert chances_after(Window(2), [*gentle, (0, 0.0), *[(0, 1.0)] * 10])[0] == pytest.approx(0.05)
+def test_tscl_takes_the_largest_sampled_change_even_if_it_is_a_fall():
+    # A's changes are 0.2 and 0.2. B's are 0.1, 0.8 and 0.9, so it wins two draws of three.
+    history = [(A, 0.2), (A, 0.4), (B, 0.1), (B, 0.9), (B, 0.0)]
+    assert share_of_a(history) == pytest.approx(0.9 / 3 + 0.05, abs=0.015)
+    assert share_of_a([(B, 1.0)]) == 1  # an untried task goes first
 
 
-def test_learning_progress_is_the_sigmoid_of_its_z_score():
-    # Task 0: fast 0.1, slow 0.01, so |0.5 - 1/12| = 0.416667.
-    # Task 1: fast 0.9, slow 0.99, so |81/82 - 891/892| = 0.011074. Task 2: 0.
-    # The mean is 0.142580 and the deviation 0.193861.
-    history = [(0, 0.0), (1, 1.0), (2, 0.5), (0, 1.0), (1, 0.0)]
-    weights = [1 / (1 + math.exp(-z)) for z in (1.41383, -0.67835, -0.73548)]
-    expected = [weight / sum(weights) for weight in weights]
-    assert chances_after(Progress(3), history) == pytest.approx(expected, abs=1e-5)
+def test_tscl_forgets_all_but_the_last_ten_changes():
+    assert share_of_a([(B, 0.1), *[(A, 1.0)] * 10]) == pytest.approx(0.9 / 10 + 0.05, abs=0.015)
+    assert share_of_a([(B, 0.1), *[(A, 1.0)] * 11]) == pytest.approx(0.05, abs=0.015)
 
 
-def test_learnability_samples_in_proportion_to_s_times_one_minus_s():
-    history = [(0, 0.1), (1, 0.9), (2, 1.0), (0, 0.5)]
-    assert chances_after(Learnability(3), history) == pytest.approx([25 / 34, 9 / 34, 0])
+def test_learning_progress_is_the_sigmoid_of_its_z_score_where_there_is_any():
+    # Two tasks show progress, so their z-scores are 1 and -1. The third gets only its random share.
+    teacher = learning_progress.Progress([A, B, C], None, learning_progress.Options())
+    chances = taught(teacher, [(A, 0.0), (B, 0.0), (C, 0.0), (A, 1.0), (B, 0.2)]).chances()
+    high, low = (1 / (1 + math.exp(1.2816 - z)) for z in (1, -1))
+    expected = [0.5 * weight / (high + low) + 0.5 / 3 for weight in (high, low, 0)]
+    assert chances == pytest.approx(expected, abs=1e-4)
+
+
+def test_learnability_gives_half_to_random_tasks_and_half_by_p_times_one_minus_p():
+    teacher = learnability.Learnability(
+        listed(TASKS), np.random.default_rng(0), learnability.Options()
+    )
+    drawn = Counter(taught(teacher, [(A, 0.5), (B, 0.9), (C, 1.0), (D, 0.0)]).choose(9_999).tasks)
+    shares = [drawn[task] / 9_999 for task in TASKS]
+    assert shares == pytest.approx([25 / 68, 9 / 68, 0, 1 / 2], abs=0.015)
 
 
 def test_plr_mixes_rank_and_staleness():
-    # Ranks are 3, 1 and 2, and the tasks were left 2, 1 and 0 bouts ago.
-    total = 1 + 1 / 1024 + 1 / 59049
-    expected = [0.9 / 59049 / total + 0.2 / 3, 0.9 / total + 0.1 / 3, 0.9 / 1024 / total]
-    assert chances_after(LevelReplay(3), [(0, 0.5), (1, 7.0), (2, 2.0)]) == pytest.approx(expected)
+    # Ranks are 3, 1 and 2, and the levels were left 2, 1 and 0 episodes ago.
+    options = plr.Options(temperature=0.5, staleness=0.1)
+    teacher = plr.LevelReplay(listed([A, B, C]), np.random.default_rng(0), options)
+    total = 1 + 1 / 4 + 1 / 9
+    expected = [0.9 / 9 / total + 0.2 / 3, 0.9 / total + 0.1 / 3, 0.9 / 4 / total]
+    assert taught(teacher, [(A, 0.5), (B, 7.0), (C, 2.0)]).chances() == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("teacher", [Learnability, LevelReplay])
-def test_untried_tasks_come_first(teacher):
-    assert chances_after(teacher(3), [(1, 0.5)]) == [0.5, 0, 0.5]
+def test_a_full_buffer_drops_the_lowest_score():
+    buffer = LevelBuffer(2)
+    dropped = [buffer.score(*scored) for scored in [(A, 2), (B, 5), (C, 1), (D, 3), (B, 0)]]
+    assert dropped == [None, None, C, A, None]
+    assert dict(zip(buffer.levels, buffer.scores, strict=True)) == {D: 3, B: 0}
 
 
-def events_of(policy, outcomes, **agenda):
-    """A run in which each step is an episode, and those of a task repeat its `outcomes`."""
+def test_absolute_learning_progress_is_the_gap_to_the_latest_nearest_result():
+    results = alp_gmm.RecentResults(1)
+    for point, earned in [(0.1, 1.0), (0.9, 5.0), (0.2, 0.5), (0.9, 2.0), (0.9, 2.25)]:
+        results.add(np.array([point]), earned)
+    assert results.last(4).tolist() == [[0.9, 4.0], [0.2, 0.5], [0.9, 3.0], [0.9, 0.25]]
 
-    class Scripted:
-        def __init__(self, *_):
-            self.played = Counter()
 
-        def enter(self, task, sources):
-            self.task = task.name
+class Climber:
+    """A learner with one number, its skill. It gains only where it both wins and loses."""
 
+    def __init__(self, domain, settings, seed):
+        self.skill, self.rng = 1.0, np.random.default_rng(seed)
+
+    def chance(self, task):
+        return min(1.0, max(0.0, (self.skill + 3 - task.descriptor["width"]) / 3))
+
+    def enter(self, task, sources):
+        self.task = task
+
+    def train(self, tally, steps):
+        p = self.chance(self.task)
+        won = self.rng.random() < p
+        self.skill += 0.25 * p * (1 - p)
+        tally.add_steps(100, td_error=abs(won - p))
+        tally.add_episode(float(won), 100, won)
+
+    def evaluate(self, task, episodes, seed):
+        return sim.Evaluation(self.chance(task), self.chance(task), episodes)
+
+
+@functools.cache
+def steps_up_the_ladder(policy, is_open):
+    ladder = {
+        "domain": "gridworld",
+        "target": {"width": RUNGS // 2, "height": 1, "pits": 0, "fires": 0},
+        "pool": {"width": {"min": 2, "max": RUNGS} if is_open else list(range(2, RUNGS + 1))},
+        "agenda": {"success_rate": 0.9, "budget_steps": 3_000_000},
+        "evaluation": {"every_steps": 10_000},
+    }
+    runs = [sim.run(ladder, policy, seed, learner=Climber) for seed in (1000, 1001)]
+    assert all(run.reached for run in runs)
+    return statistics.mean(run.total_steps for run in runs)
+
+
+@pytest.mark.parametrize(
+    ("teacher", "is_open"),
+    [*((teacher, False) for teacher in TEACHERS), ("adr", True), ("plr", True), ("accel", True)],
+)
+def test_a_teacher_climbs_a_ladder_much_faster_than_uniform_choice(teacher, is_open):
+    assert 1.5 * steps_up_the_ladder(teacher, is_open) < steps_up_the_ladder("uniform", False)
+
+
+def test_alp_gmm_in_a_users_file_is_short_and_beats_uniform_choice():
+    assert len(EXAMPLE.read_text("utf-8").splitlines()) < 40
+    own = runpy.run_path(EXAMPLE)["alp_gmm"]
+    assert 1.5 * steps_up_the_ladder(own, True) < steps_up_the_ladder("uniform", False)
+
+
+def played(scenario, policy, learner=None, **overrides):
+    """The episodes of each task, and the tasks that the run added."""
+    seen = []
+    sim.run(scenario, policy, overrides=overrides, learner=learner, listener=seen.append)
+    episodes = Counter()
+    for bout in only(events.Bout, seen):
+        episodes.update({name: figures.episodes for name, figures in bout.by_task.items()})
+    return +episodes, only(events.Added, seen)
+
+
+ROW = {
+    "domain": "gridworld",
+    "target": {"width": 50, "height": 1, "pits": 0, "fires": 0},
+    "pool": {"width": [2, 3, 4, 5, 6]},
+    "agenda": {"budget_steps": 60_000},
+    "evaluation": {"every_steps": 10_000},
+}
+
+
+@pytest.mark.parametrize("teacher", sorted({*TEACHERS} - {"adr"}))
+def test_a_task_that_was_never_won_is_tried_again(teacher):
+    episodes, _ = played(ROW, teacher, Climber)
+    assert episodes["target"] >= 5
+
+
+def test_adr_widens_one_notch_at_a_time_and_stops_where_it_cannot_win():
+    class Stuck(Climber):
+        def chance(self, task):
+            return float(task.descriptor["width"] <= 4)
+
+    episodes, _ = played(
+        ROW | {"agenda": {"budget_steps": 30_000, "success_rate": 1}}, "adr", Stuck
+    )
+    assert list(episodes) == ["w2", "w3", "w4", "w5"]  # with no forced turn on the target
+
+
+def test_a_game_that_is_never_won_is_taught_by_its_returns():
+    class Scorer(Climber):
         def train(self, tally, steps):
-            self.played[self.task] += 1
-            earned, won = outcomes[self.task][self.played[self.task] % len(outcomes[self.task])]
-            tally.add_steps(1)
-            tally.add_episode(earned, 1, won)
+            width = self.task.descriptor["width"]
+            tally.add_steps(100)
+            tally.add_episode(
+                self.rng.choice([0, 9]) if width == 4 else 9 * (width < 4), 100, False
+            )
 
-        def evaluate(self, task, episodes, seed):
-            return Evaluation(0.0, 0.0, 1)
-
-    table = {"pool": {"width": [8, 9]}, "agenda": {"budget_steps": 1200, "bout_steps": 2, **agenda}}
-    events = []
-    scenario = sim.load_scenario({"domain": "gridworld", **table})
-    Run(scenario, policy, learner=Scripted, listeners=[events.append]).play()
-    return events
+    episodes, _ = played(ROW, "learnability", Scorer)
+    assert episodes["w4"] > 3 * episodes["w6"]
 
 
-ONE_LEARNABLE = {"w8": [(1, True), (0, False)], "w9": [(1, True)], "target": [(0, False)]}
+@pytest.mark.parametrize("teacher", ["uniform", *TEACHERS])
+@pytest.mark.parametrize(
+    ("overrides", "least"),
+    [({}, 4), ({"pool": None}, 4), ({"pool": None, "derive": False}, 1)],
+    ids=["listed", "derived", "none"],
+)
+def test_a_teacher_keeps_to_the_tasks_that_a_scenario_lists(teacher, overrides, least):
+    episodes, added = played(GRIDS, teacher, **overrides)
+    assert not added
+    assert len(episodes) >= least
 
 
-def bouts(events):
-    return Counter(event.task for event in events if isinstance(event, Bout))
+FRESH = {
+    "domain": "gridworld",
+    "target": {"width": 6, "height": 6, "pits": 2, "fires": 0, "layout_seed": "fresh"},
+    "pool": {"width": {"min": 1, "max": 30}, "height": {"min": 1, "max": 30}},
+    "agenda": {"budget_steps": 30_000},
+    "evaluation": {"every_steps": 10_000},
+}
 
 
-def test_uniform_gives_each_task_a_third():
-    assert all(160 < count < 240 for count in bouts(events_of("uniform", ONE_LEARNABLE)).values())
+@pytest.mark.parametrize("teacher", ["plr", "accel", "learnability"])
+def test_with_fresh_layouts_single_levels_are_made_and_played_again(teacher):
+    episodes, added = played(FRESH, teacher, Climber)
+    levels = {event.task: event for event in added if not event.fresh}
+    assert episodes.keys() <= levels.keys()
+    assert max(episodes.values()) > 3
+    assert all(level.map or level.layout_seed >= FIRST_DRAWN_SEED for level in levels.values())
+    assert any(level.map for level in levels.values()) == (teacher == "accel")
 
 
-def test_a_teacher_follows_its_chances():
-    assert bouts(events_of("learnability", ONE_LEARNABLE)) == {"w8": 598, "w9": 1, "target": 1}
+def test_uniform_draws_from_the_whole_space_and_not_only_from_its_sample():
+    episodes, added = played(FRESH, "uniform", Climber)
+    assert len(episodes) > 150
+    assert all(event.fresh for event in added)
 
 
-def test_with_a_threshold_the_target_never_waits_more_than_ten_bouts():
-    assert bouts(events_of("learnability", ONE_LEARNABLE, threshold=1))["target"] in (54, 55)
+def test_a_teachers_options_are_checked_and_those_of_others_left_alone():
+    with pytest.raises(sim.AgendaSimError, match=r"agenda\.options\.staleness: should be less"):
+        sim.run(GRIDS, "plr", overrides={"agenda.options": {"Staleness": 2, "window": "any"}})
 
 
-def test_where_nothing_is_won_the_score_is_the_scaled_return():
-    outcomes = {"w8": [(-4, False)], "w9": [(-10, False)], "target": [(10, False)]}
-    reasons = [e for e in events_of("learnability", outcomes) if isinstance(e, Explained)]
-    assert reasons[-1].values == {"w8": 1, "w9": 0, "target": 0}
+@pytest.mark.parametrize(("growth", "last_steps"), [(0.01, 495), (0, 200)])
+def test_bouts_start_short_and_grow_with_the_run(growth, last_steps):
+    scenario = sim.load_scenario(
+        ROW, {"agenda.budget_steps": 50_000, "agenda.options.bout_growth": growth}
+    )
+    lengths = [event.rules["steps"] for event in only(events.Began, watch(scenario, "tscl")[1])]
+    assert (lengths[0], lengths[-1]) == (200, pytest.approx(last_steps, abs=5))

@@ -1,21 +1,40 @@
-"""Any text gives a value or the product's own error."""
+"""Any valid text gives the right value, and any other text a value or the product's own error."""
 
 from contextlib import suppress
 
 import pytest
+import tomli_w
 from hypothesis import given
 from hypothesis import strategies as st
 
 from agenda_sim.errors import AgendaSimError
 from agenda_sim.scenario.builtin import write_starter
 from agenda_sim.scenario.scenario import load_scenario
-from agenda_sim.scenario.tables import leaves
+from agenda_sim.scenario.tables import leaves, nested, parse_assignments
+from agenda_sim.tasks.space import Range
 
 MAPS = {
     "gridworld": "S.P.\n.F..\n...T",
     "blockdude": ".....\n.....\n>B.#E\n#####",
     "pacman": "%%%%%%\n%P .o%\n G%.. \n%%%%%%",
 }
+VALID = st.fixed_dictionaries(
+    {
+        "seed": st.integers(0, 2**63 - 1),
+        "description": st.text(st.characters(exclude_categories=["Cs"]), max_size=9),
+        "learner.alpha": st.floats(1e-9, 1),
+        "learner.algorithm": st.sampled_from(["sarsa", "q-learning"]),
+        "agenda.budget_steps": st.integers(1, 10**15),
+        "sources.stop": st.sampled_from(["cap", "share"]),
+        "target.width": st.integers(8, 30),
+        "pool.height.min": st.integers(8, 10),
+        "pool.height.max": st.integers(11, 14),
+    }
+)
+
+
+def any_case(draw, text):
+    return draw(st.sampled_from([str.lower, str.upper, str.title]))(text)
 
 
 @st.composite
@@ -28,36 +47,74 @@ def edited(draw, text):
     return text
 
 
+def taken_and_refused(inputs, read):
+    """Give `read` many `inputs`. It must take some of them, and refuse others."""
+    taken = []
+
+    @given(inputs)
+    def attempt(given_input):
+        taken.append(False)
+        with suppress(AgendaSimError):
+            read(given_input)
+            taken[-1] = True
+
+    attempt()
+    assert 3 <= sum(taken) <= len(taken) - 3
+
+
+@given(VALID, st.data())
+def test_any_valid_setting_is_read_from_a_file_and_from_the_command_line(
+    tmp_path_factory, settings, data
+):
+    words = {
+        key: any_case(data.draw, settings[key]) for key in ("learner.algorithm", "sources.stop")
+    }
+    typed = {any_case(data.draw, key): value for key, value in (settings | words).items()}
+    path = tmp_path_factory.mktemp("valid") / "mine.toml"
+    path.write_text(tomli_w.dumps(nested(typed) | {"domain": "gridworld"}), encoding="utf-8")
+    lines = [key + tomli_w.dumps({"v": value})[1:].strip() for key, value in typed.items()]
+    overridden = load_scenario({"domain": "gridworld"}, parse_assignments(lines))
+    for scenario in load_scenario(path), overridden:
+        found = dict(leaves(scenario.table))
+        plain = [key for key in settings if not key.startswith(("target", "pool"))]
+        assert [found[key] for key in plain] == [settings[key] for key in plain]
+        assert scenario.target.descriptor["width"] == settings["target.width"]
+        heights = Range(settings["pool.height.min"], settings["pool.height.max"])
+        assert scenario.space.axes == {"height": heights}
+
+
 @pytest.mark.parametrize("domain", MAPS)
-@given(data=st.data())
-def test_any_text_is_a_map_or_is_refused(domain, data):
-    text = data.draw(edited(MAPS[domain]) | st.text())
-    with suppress(AgendaSimError):
+def test_any_text_is_a_map_or_is_refused(domain):
+    def read(text):
         scenario = load_scenario({"domain": domain, "target": {"map": text}, "derive": False})
         game, size = scenario.domain.game(scenario.target), scenario.target.descriptor
         rows = game.to_map(game.first_state()).split("\n")
         assert (len(rows), len(rows[0])) == (size["height"], size["width"])
 
+    taken_and_refused(edited(MAPS[domain]), read)
 
-@given(data=st.data())
-def test_any_text_is_a_scenario_or_is_refused(tmp_path_factory, data):
-    path = write_starter(tmp_path_factory.mktemp("text") / "mine.toml", None)
+
+def test_any_text_is_a_scenario_or_is_refused(tmp_path):
+    path = write_starter(tmp_path / "mine.toml", None)
     lines = [line.partition("#")[0].strip() for line in path.read_text("utf-8").splitlines()]
-    text = data.draw(edited("\n".join(filter(None, lines))) | st.text())
-    path.write_bytes(text.encode())
-    with suppress(AgendaSimError):
+
+    def read(text):
+        path.write_bytes(text.encode())
         assert load_scenario(path).tasks[-1].name == "target"
 
-
-KEYS = [key for key, _ in leaves(load_scenario("gridworld-search").table)]
-VALUES = st.recursive(
-    st.sampled_from([None, True, -1, 0, 2, 10**30, 0.5, float("inf"), "", "target", "\0"]),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS), inner),
-    max_leaves=3,
-)
+    taken_and_refused(edited("\n".join(filter(None, lines))), read)
 
 
-@given(st.sampled_from([*KEYS, "target.map", "target.map_file", "target.name"]), VALUES)
-def test_any_value_of_any_key_is_taken_or_refused(key, value):
-    with suppress(AgendaSimError):
-        assert load_scenario("gridworld-search", {key: value}).tasks[-1].name == "target"
+def test_any_value_of_any_key_is_taken_or_refused():
+    keys = [key for key, _ in leaves(load_scenario("gridworld-search").table)]
+    keys += ["target.map", "target.map_file", "target.name", "pool.pits.min", "policies.a.tasks"]
+    values = st.recursive(
+        st.sampled_from([None, True, -1, 0, 2, 10**30, 0.5, float("inf"), "", "target", "\0"]),
+        lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(keys), inner),
+        max_leaves=3,
+    )
+
+    def read(setting):
+        assert load_scenario("gridworld-search", dict([setting])).tasks[-1].name == "target"
+
+    taken_and_refused(st.tuples(st.sampled_from(keys), values), read)
