@@ -98,5 +98,4 @@ def generated(kind: type[LevelGame], options: Any, generator: Generator, task: T
     """The game of `task`, whose levels `generator` draws."""
     if task.fresh:
         return FreshGame(kind, options, generator, task.held_out)
-    marks, step_cap, _ = levels.draw_level(generator, task.layout_seed, task.held_out)
-    return kind(options, marks, step_cap)
+    return kind(options, *levels.draw_level(generator, task.layout_seed, task.held_out))

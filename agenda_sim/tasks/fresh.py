@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import AgendaSimError
-from ..jit.compiling import compiled, compiled_apart
+from ..jit.compiling import compiled
 from . import levels, rules
 from .game import Game
 from .levels import Generator, Level, LevelGame, world_of
@@ -42,32 +42,23 @@ def _level(world: FreshWorld, state: State) -> Level:
     return Level(marks, state[world.tables_at : world.play_at], state[STEP_CAP])
 
 
-@compiled
-def _level_world(world: FreshWorld, state: State) -> Any:
-    return world_of(world.options, _level(world, state))
-
-
-@compiled_apart
-def _new_level(world: FreshWorld, state: State, rng: Stream) -> None:
-    cells = state[MAP : world.tables_at].view(np.uint8)
-    drawn = levels.draw_on_side(world.generator, cells, rng, world.boundary, world.held_out)
-    state[HEIGHT], state[WIDTH], state[STEP_CAP] = drawn
-    state[STEPS] = 0
-    levels.prepare(world.options, _level(world, state))
-    state[world.play_at :] = 0
-
-
 @rules.reset.register
 def reset(world: FreshWorld, state: State, rng: Stream) -> None:
     """Draw a new level, and start it."""
-    _new_level(world, state, rng)
-    rules.reset(_level_world(world, state), state[world.play_at :], rng)
+    cells = state[MAP : world.tables_at].view(np.uint8)
+    drawn = levels.draw_on_side(world.generator, cells, rng, world.boundary, world.held_out)
+    state[HEIGHT], state[WIDTH], state[STEP_CAP], _ = drawn
+    state[STEPS] = 0
+    level, play = _level(world, state), state[world.play_at :]
+    levels.prepare(world.options, level)
+    play[:] = 0
+    rules.reset(world_of(world.options, level), play, rng)
 
 
 @rules.step.register
 def step(world: FreshWorld, state: State, action: int, rng: Stream) -> tuple[float, int]:
     """A step of the level's game, truncated at that level's own cap."""
-    level, play = _level_world(world, state), state[world.play_at :]
+    level, play = world_of(world.options, _level(world, state)), state[world.play_at :]
     reward, outcome = rules.step(level, play, action, rng)
     state[STEPS] += rules.frames(level, play)
     return reward, TRUNCATED if outcome == GOING and state[STEPS] >= state[STEP_CAP] else outcome
@@ -76,19 +67,19 @@ def step(world: FreshWorld, state: State, action: int, rng: Stream) -> tuple[flo
 @rules.frames.register
 def frames(world: FreshWorld, state: State) -> int:
     """The frames of the level's game."""
-    return rules.frames(_level_world(world, state), state[world.play_at :])
+    return rules.frames(world_of(world.options, _level(world, state)), state[world.play_at :])
 
 
 @rules.key.register
 def key(world: FreshWorld, state: State) -> int:
     """The key of the level's game."""
-    return rules.key(_level_world(world, state), state[world.play_at :])
+    return rules.key(world_of(world.options, _level(world, state)), state[world.play_at :])
 
 
 @rules.observe.register
 def observe(world: FreshWorld, state: State, out: Vector) -> None:
     """The observation of the level's game."""
-    rules.observe(_level_world(world, state), state[world.play_at :], out)
+    rules.observe(world_of(world.options, _level(world, state)), state[world.play_at :], out)
 
 
 class FreshGame(Game):
@@ -99,8 +90,8 @@ class FreshGame(Game):
     ) -> None:
         self._kind = kind
         self._shown: tuple[bytes, LevelGame] | None = None
-        marks, step_cap, boundary = levels.draw_level(generator, 0, held_out)
-        sample = kind(options, marks, step_cap)
+        sample = kind(options, *levels.draw_level(generator, 0, held_out))
+        boundary = levels.find_boundary(generator)
         sizes, limits = kind.largest(options, generator), generator.limits
         tables_at = MAP + levels.words_for(limits.height * limits.width)
         play_at = tables_at + sizes.tables
@@ -140,10 +131,7 @@ class FreshGame(Game):
             yield row, column, probe
 
     def optimal_return(self) -> float:
-        raise AgendaSimError(
-            "a task with fresh layouts has no one best return; "
-            'give a number or agenda.success_rate, not "optimal"'
-        )
+        raise AgendaSimError("a task with fresh layouts has no one best return")
 
     def _started(self, state: State) -> State:
         """A state that was never reset holds no level, so another stands in for it."""

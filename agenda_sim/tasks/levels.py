@@ -19,15 +19,19 @@ from ..jit.compiling import compiled, compiled_apart, entry_point, generic
 from .game import Game
 from .maps import Grid, Marks, to_marks
 from .rules import State
-from .streams import Stream, scramble
+from .streams import Stream, new_stream, scramble
 
 _HASH_BITS = 62
 _USUAL_BOUNDARY = 1 << _HASH_BITS - 2
 """Layouts whose hash is at most this are held out: a quarter of them."""
 _TRIAL_DRAWS = 40
+_TRIAL_STREAM = new_stream(0, "boundary")
 _MOST_DRAWS = 10_000
 _NO_BOUNDARY = -1
 """The boundary of a task that has only one layout, which training and evaluation must share."""
+
+_types: dict[tuple[type, ...], Any] = {}
+_entries: dict[tuple[Any, ...], Callable[..., Any]] = {}
 
 
 class Limits(NamedTuple):
@@ -109,12 +113,29 @@ class LevelGame(Game):
         return type_by_class(self.world)
 
 
-def draw_level(generator: Generator, seed: int, held_out: bool) -> tuple[Marks, int, int]:
-    """The map and the step cap for a `layout_seed`, and the hash up to which maps are held out."""
+def draw_level(generator: Generator, seed: int, held_out: bool) -> tuple[Marks, int]:
+    """The map and the step cap of the level with this `layout_seed`."""
+    cells, boundary = _new_cells(generator), find_boundary(generator)
+    rng = new_stream(seed, "layout")
+    height, width, cap, _ = call_by_class(draw_on_side, generator, cells, rng, boundary, held_out)
+    return cells[: height * width].reshape(height, width).copy(), cap
+
+
+def find_boundary(generator: Generator) -> int:
+    """The hash up to which layouts are held out. It moves if all would fall on one side of it."""
+    cells, rng = _new_cells(generator), _TRIAL_STREAM.copy()
+    lowest, highest = 1 << _HASH_BITS, -1
+    for _ in range(_TRIAL_DRAWS):
+        found = call_by_class(draw_on_side, generator, cells, rng, _NO_BOUNDARY, False)[-1]
+        lowest, highest = min(lowest, found), max(highest, found)
+        if lowest <= _USUAL_BOUNDARY < highest:
+            return _USUAL_BOUNDARY
+    return lowest if lowest < highest else _NO_BOUNDARY
+
+
+def _new_cells(generator: Generator) -> Marks:
     height, width, _ = generator.limits
-    cells, rng = np.empty(height * width, np.uint8), np.array([seed], np.uint64)
-    (height, width, cap), boundary = call_by_class(_draw_seeded, generator, cells, rng, held_out)
-    return cells[: height * width].reshape(height, width).copy(), cap, boundary
+    return np.empty(height * width, np.uint8)
 
 
 def is_held_out(grid: Grid) -> bool:
@@ -131,39 +152,14 @@ def words_for(octets: int) -> int:
 @compiled_apart
 def draw_on_side(
     generator: Any, cells: Marks, rng: Stream, boundary: int, held_out: bool
-) -> tuple[int, int, int]:
-    """`draw`, again and again until the layout falls on the wanted side of `boundary`."""
+) -> tuple[int, int, int, int]:
+    """`draw` until the layout falls on the wanted side of `boundary`. Its hash is returned too."""
     for _ in range(_MOST_DRAWS):
-        height, width, step_cap = _draw_apart(generator, cells, rng)
-        if boundary == _NO_BOUNDARY or (_hash(cells, height, width) <= boundary) == held_out:
-            break
-    return height, width, step_cap
-
-
-@compiled_apart
-def _draw_apart(generator: Any, cells: Marks, rng: Stream) -> tuple[int, int, int]:
-    return draw(generator, cells, rng)
-
-
-@compiled_apart
-def _find_boundary(generator: Any, cells: Marks, rng: Stream) -> int:
-    """The usual boundary, unless the layouts are so few that all fall on one side of it."""
-    rng[0] = scramble(0)
-    lowest, highest = 1 << _HASH_BITS, -1
-    for _ in range(_TRIAL_DRAWS):
-        height, width, _step_cap = _draw_apart(generator, cells, rng)
+        height, width, step_cap = draw(generator, cells, rng)
         found = _hash(cells, height, width)
-        lowest, highest = min(lowest, found), max(highest, found)
-        if lowest <= _USUAL_BOUNDARY < highest:
-            return _USUAL_BOUNDARY
-    return lowest if lowest < highest else _NO_BOUNDARY
-
-
-def _draw_seeded(generator: Any, cells: Marks, rng: Stream, held_out: bool) -> tuple[Any, int]:
-    seed = rng[0]
-    boundary = _find_boundary(generator, cells, rng)
-    rng[0] = scramble(seed) | 1
-    return draw_on_side(generator, cells, rng, boundary, held_out), boundary
+        if boundary == _NO_BOUNDARY or (found <= boundary) == held_out:
+            break
+    return height, width, step_cap, found
 
 
 @compiled_apart
@@ -181,18 +177,15 @@ def _prepare(options: Any, level: Level) -> None:
     prepare(options, level)
 
 
-_types: dict[Any, Any] = {}
+def type_by_class(world: Any) -> Any:
+    """numba's type of `world`, which takes longer to find than a level takes to build.
 
-
-def type_by_class(value: Any) -> Any:
-    """numba's type of `value`, found once for its class: finding it takes longer than a level.
-
-    So every value of one class, and of the same classes of fields, must have the same type.
+    It is found once for each class of world and classes of fields, so these must decide it.
     """
-    key = (type(value), *map(type, value)) if isinstance(value, tuple) else numba.typeof(value)
-    if key not in _types:
-        _types[key] = numba.typeof(value)
-    return _types[key]
+    kinds = (type(world), *map(type, world))
+    if kinds not in _types:
+        _types[kinds] = numba.typeof(world)
+    return _types[kinds]
 
 
 def call_by_class(function: Callable[..., Any], *args: Any) -> Any:
@@ -201,6 +194,3 @@ def call_by_class(function: Callable[..., Any], *args: Any) -> Any:
     if kinds not in _entries:
         _entries[kinds] = entry_point(function, tuple(map(numba.typeof, args)))
     return _entries[kinds](*args)
-
-
-_entries: dict[tuple[Any, ...], Callable[..., Any]] = {}

@@ -1,12 +1,14 @@
 import json
 
 import gymnasium
+import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from agenda_domains.blockdude.domain import BlockDudeDomain
-from agenda_sim.errors import ImpossibleTask
+from agenda_sim.errors import AgendaSimError, ImpossibleTask
+from agenda_sim.tasks import solver
 
 LEFT, RIGHT, UP, PICK_UP, PUT_DOWN = range(5)
 DOMAIN = BlockDudeDomain()
@@ -147,3 +149,108 @@ def test_a_spare_block_behind_a_source_is_walled_off_not_removed():
 def test_a_tall_column_counts_as_every_shorter_one():
     task = DOMAIN.task("t", {"width": 12, "blocks": 3, "columns_2": 0, "columns_3": 1})
     assert task.flags == (True, False, True, True, True, True, False)
+
+
+TERRACES = BlockDudeDomain({"levels": "terraces", "rewards": "steps"})
+
+
+def terraces(walls, wall_height, gap, spare_blocks, layout_seed):
+    return TERRACES.task("task", locals())
+
+
+@given(
+    st.integers(1, 4), st.integers(1, 8), st.integers(1, 9), st.integers(0, 3), st.integers(0, 99)
+)
+def test_terraces_are_built_as_their_features_say(walls, height, gap, spare, seed):
+    task = terraces(walls, height, gap, spare, seed)
+    game = TERRACES.build(task)
+    ground, blocks = (game.grid == "#").sum(axis=0), (game.grid == "B").sum(axis=0)
+    wall_columns = [
+        column for column in range(1, len(ground)) if ground[column] > ground[column - 1]
+    ]
+    assert len(wall_columns) == walls
+    left, cap = 0, 20
+    for wall in wall_columns:
+        rise, length = ground[wall] - ground[left], wall - left
+        wanted = rise * (rise - 1) // 2 + spare
+        assert rise == height if wall == wall_columns[-1] else rise <= height
+        assert length == 1 + wanted + gap
+        assert blocks[left:wall].sum() == blocks[left + 1 : wall - 1].sum() == wanted
+        assert max(ground[left], ground[wall] - 2) <= ground[wall + 1] <= ground[wall]
+        left, cap = wall + 1, cap + 3 * length + rise * (rise - 1) * (length + 5)
+    assert (blocks.max(initial=0) <= 1, game.step_cap) == (True, cap)
+    assert (game.grid[-2, 0], game.grid[-1 - ground[-2], -1]) == (">", "E")
+    assert TERRACES.describe_map(game.to_map(game.first_state())) == task.descriptor
+
+
+@pytest.mark.parametrize(
+    "features", [(3, 1, 1, 1), (2, 2, 1, 0), (3, 2, 2, 0), (1, 3, 1, 0), (1, 3, 4, 1), (2, 3, 1, 0)]
+)
+def test_small_terraces_can_be_won_within_their_cap(features):
+    for seed in range(3):
+        assert solver.solve(TERRACES.build(terraces(*features, seed)), 50).winnable
+
+
+def test_terraces_pay_one_for_the_exit_and_nothing_else():
+    env = gymnasium.make("agenda_domains:BlockDude-v0", walls=1, wall_height=1, gap=1)
+    env.reset(seed=0)
+    assert [env.step(action)[1:3] for action in (RIGHT, UP, RIGHT)] == [
+        (0, False),
+        (0, False),
+        (1, True),
+    ]
+    assert env.unwrapped.game.optimal_return() == 1
+
+
+def test_terraces_too_long_for_a_map_are_impossible():
+    with pytest.raises(ImpossibleTask, match="the limit is 1,000"):
+        terraces(100, 8, 1, 0, 0)
+
+
+def test_the_view_shows_the_tiles_around_the_agent_and_brick_outside_the_map():
+    env = make("B..E >B.#", observation="view")
+    seen = env.game.observe(env.state)
+    bricks, blocks, exits = seen[:231].reshape(3, 7, 11)
+    assert np.argwhere(bricks == 0).tolist() == [
+        [2, 5],
+        [2, 6],
+        [2, 7],
+        [2, 8],
+        [3, 5],
+        [3, 6],
+        [3, 7],
+    ]
+    assert (np.argwhere(blocks).tolist(), np.argwhere(exits).tolist()) == ([[3, 6]], [[2, 8]])
+    assert seen[231:].tolist() == [1, 1, -1 / 3, 3 / 5]
+
+
+def test_a_long_level_gets_a_cap_in_which_it_can_be_won():
+    env = make(">" + "." * 229 + "E")
+    assert [env.step(RIGHT)[1:4] for _ in range(230)][-1] == (50, True, False)
+
+
+def test_a_winding_level_gets_a_cap_in_which_it_can_be_won():
+    row, floor = "." * 60, "#" * 59
+    rows = [row, floor + ".", row, "." + floor] * 2 + [row]
+    env = make(">" + " ".join(rows)[1:-1] + "E")
+    assert env.game.optimal_return() == 50 - (5 * 59 - 1)
+
+
+@pytest.mark.parametrize(("level", "steps"), [(1, 19), (2, 73), (4, 281)])
+def test_the_cap_of_a_real_level_leaves_twice_the_steps_that_it_needs(reference_data, level, steps):
+    text = (reference_data / "blockdude_levels" / f"{level}.txt").read_text()
+    assert DOMAIN.build(DOMAIN.map_task("target", text)).step_cap >= 2 * steps
+
+
+def test_cap_steps_sets_the_cap_and_being_trapped_still_costs_more_than_waiting():
+    env = make("E>. ##. ##.", cap_steps=1000)
+    assert (env.game.step_cap, env.step(RIGHT)[1]) == (1000, -1005)
+    with pytest.raises(AgendaSimError, match=r"in 2 steps \(game\.cap_steps"):
+        make(">..E", cap_steps=2).game.check_solvable()
+
+
+@pytest.mark.parametrize("table", [{"width": 190}, {"width": 80, "blocks": 6, "columns_4": 1}])
+def test_the_map_of_the_longest_corridors_keeps_their_cap(table):
+    game = DOMAIN.build(DOMAIN.task("target", table))
+    as_map = DOMAIN.build(DOMAIN.map_task("target", game.to_map(game.first_state())))
+    assert game.step_cap == as_map.step_cap == 200

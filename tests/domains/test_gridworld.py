@@ -1,5 +1,6 @@
 import gymnasium
 import networkx as nx
+import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -123,3 +124,74 @@ def test_a_map_whose_treasure_is_cut_off_is_unsolvable():
 def test_sources_lead_to_the_nearest_treasure_and_to_no_other():
     target = DOMAIN.map_task("target", "T..S......T")
     assert [source.map for source in DOMAIN.simplify(target)] == ["TS.", "T.S."]
+
+
+MAZES = GridworldDomain({"levels": "mazes"})
+
+
+def open_cells(game):
+    return nx.grid_2d_graph(*game.grid.shape).subgraph(map(tuple, np.argwhere(game.grid != "#")))
+
+
+def test_a_wall_blocks_a_move_and_the_features_warn_of_it():
+    env = make(map="S#T\n...")
+    observation, reward, *_ = env.step(RIGHT)
+    assert (env.unwrapped.to_map(), reward) == ("S#T\n...", -1)
+    assert observation[2:].tolist() == [0, 0, 0, 1]
+    assert env.unwrapped.game.optimal_return() == 200 - 3
+
+
+def test_a_map_whose_treasure_is_walled_off_is_unsolvable():
+    with pytest.raises(AgendaSimError, match="unsolvable"):
+        make(map="S#T").unwrapped.game.check_solvable()
+
+
+@given(st.integers(2, 14), st.integers(2, 14), st.integers(0, 999))
+def test_a_true_maze_has_one_way_between_any_two_cells(width, height, seed):
+    game = MAZES.build(MAZES.task("task", {"width": width, "height": height, "layout_seed": seed}))
+    assert nx.is_tree(open_cells(game))
+    assert (game.grid[::2, ::2] != "#").all()
+
+
+@given(
+    st.sampled_from(["maze", "scattered"]),
+    st.integers(2, 9),
+    st.integers(1, 9),
+    st.floats(0, 1),
+    st.integers(0, 999),
+)
+def test_a_level_with_walls_can_be_won_within_its_cap(style, width, height, walls, layout_seed):
+    table = {"style": style, "width": width, "height": height, "walls": walls}
+    game = MAZES.build(MAZES.task("task", table | {"layout_seed": layout_seed}))
+    [start], [treasure] = (map(tuple, np.argwhere(game.grid == mark)) for mark in "ST")
+    assert nx.shortest_path_length(open_cells(game), start, treasure) <= game.step_cap
+
+
+def test_scattered_walls_fill_their_share_and_the_ends_lie_anywhere():
+    table = {"style": "scattered", "width": 5, "height": 4, "walls": 0.6}
+    grids = np.array(
+        [MAZES.build(MAZES.task("t", table | {"layout_seed": n})).grid for n in range(400)]
+    )
+    assert (grids == "#").mean() == pytest.approx(0.2, abs=0.02)
+    assert (grids == "S").any(axis=0).all()
+    assert (grids == "T").any(axis=0).all()
+
+
+@given(features)
+def test_an_open_grid_from_the_compiled_generator_has_its_descriptor_and_a_safe_route(table):
+    game = GridworldDomain({"split_layouts": True}).build(task_of(table))
+    text = game.to_map(game.first_state())
+    assert DOMAIN.describe_map(text) == table
+    assert safe_route_exists(text)
+
+
+def test_the_view_shows_the_tiles_around_the_agent_and_its_last_move():
+    seen = make(map="S.#T\nP..F", observation="view").step(RIGHT)[0]
+    walls, pits, fires, treasures = seen[:196].reshape(4, 7, 7)
+    assert (walls.sum(), walls[3:5, 2:6].tolist()) == (49 - 7, [[0, 0, 1, 0], [0, 0, 0, 0]])
+    assert [np.argwhere(plane).tolist() for plane in (pits, fires, treasures)] == [
+        [[4, 2]],
+        [[4, 5]],
+        [[3, 5]],
+    ]
+    assert seen[196:].tolist() == [0, 0.5, 0, 0, 0, 1]

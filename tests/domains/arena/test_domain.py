@@ -1,6 +1,7 @@
 from contextlib import suppress
 from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -62,3 +63,21 @@ def test_any_text_is_refused_or_drawn_again_as_it_was_written(text):
     with suppress(sim.AgendaSimError):
         game = domain.game(domain.map_task("task", text))
         assert game.to_map(game.first_state()).split() == text.upper().split()
+
+
+def test_a_fresh_room_is_solvable_and_has_its_descriptor():
+    for lava, distance in product(range(3), repeat=2):
+        features = {"lava": lava, "distance": distance, "zombies": 1}
+        text = laid_out(**features, layout_seed="fresh")
+        domain.build(domain.map_task("task", text)).check_solvable()
+        assert (domain.describe_map(text), text.count("A")) == (features, 2 + lava + 2 * distance)
+
+
+def test_the_view_shows_the_tiles_around_the_agent():
+    viewing = ArenaDomain({"observation": "view"})
+    game = viewing.build(viewing.map_task("task", "L.A\nSZ#"))
+    seen = game.observe(game.first_state())
+    walls, *others = seen[:196].reshape(4, 7, 7)
+    assert (walls.sum(), walls[2:4, 3:6].tolist()) == (49 - 5, [[0, 0, 0], [0, 0, 1]])
+    assert [np.argwhere(plane).tolist() for plane in others] == [[[2, 3]], [[2, 5]], [[3, 4]]]
+    assert seen[196:].tolist() == [-1 / 3, 2 / 4, 1]
