@@ -2,12 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
-from agenda_sim.errors import AgendaSimError
+from agenda_sim.errors import AgendaSimError, match_name
 from agenda_sim.settings import Settings
 from agenda_sim.tasks import levels
 from agenda_sim.tasks.domain import Domain, Features
@@ -50,15 +51,25 @@ class FamilyDomain(Domain):
     @classmethod
     def complete(cls, settings: Mapping[str, Any], target: Mapping[str, Any]) -> dict[str, Any]:
         given = cls.options.parse(settings).model_dump(exclude_unset=True)
-        written = {key.casefold(): value for key, value in target.items()}
-        first, *others = cls.families
-        own = written.keys() - cls.families[first].features.model_fields.keys()
-        fitting = (name for name in others if own & cls.families[name].features.model_fields.keys())
-        name = given.get("levels") or next(fitting, first)
-        if name != first:
+        name = given.get("levels") or cls._family_of(target)
+        if name != next(iter(cls.families)):
             return {"levels": name, **cls.families[name].options, **given}
-        fresh = str(written.get("layout_seed")).casefold() == FRESH
-        return {"split_layouts": True, **given} if fresh else given
+        return {"split_layouts": True, **given} if target.get("layout_seed") == FRESH else given
+
+    @classmethod
+    def _family_of(cls, target: Mapping[str, Any]) -> str:
+        """The family that has the most of the keys of `target`, or the first of several."""
+
+        def keys_known(name: str) -> int:
+            known = 0
+            for key in target:
+                with suppress(AgendaSimError):
+                    known += bool(
+                        match_name("key", str(key), cls.families[name].features.model_fields)
+                    )
+            return known
+
+        return max(cls.families, key=keys_known)
 
     def edit(self, task: Task, rng: np.random.Generator) -> str | None:
         """The edited map is never one of those that are held out for evaluation."""

@@ -17,7 +17,7 @@ from ..tasks import rules
 from ..tasks.catalog import find_domain
 from ..tasks.domain import Domain
 from ..tasks.game import Game
-from ..tasks.rules import GOING, TRUNCATED, State
+from ..tasks.rules import GOING, TRUNCATED, WON_TRUNCATED, State
 from ..tasks.streams import new_stream
 from ..tasks.task import TARGET, Task
 from ..tasks.user_code import describe, load_named
@@ -113,8 +113,8 @@ def _play(game: Game, restorable: bool, seed: int) -> Iterator[_Step]:
         _expect(bool((margin[len(state) :] == -1).all()), "the rules write past state_size")
         _expect(math.isfinite(reward), f"a reward should be finite, found {reward}")
         _expect(
-            GOING <= outcome <= TRUNCATED,
-            f"expected GOING, WON, LOST or TRUNCATED, found {outcome}",
+            GOING <= outcome <= WON_TRUNCATED,
+            f"expected GOING, WON, LOST, TRUNCATED or WON_TRUNCATED, found {outcome}",
         )
         _expect(frames >= 1, f"a step should take at least one frame, found {frames}")
         _expect(

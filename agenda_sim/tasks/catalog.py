@@ -18,4 +18,5 @@ def domain_names() -> list[str]:
 
 
 def find_domain(name: str) -> type[Domain]:
+    """The installed domain with this name, in any letter case."""
     return _installed()[match_name("domain", name, domain_names())].load()

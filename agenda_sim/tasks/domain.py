@@ -149,6 +149,7 @@ class Domain(ABC):
         return {key: value for key, value in table.items() if key in self.features.model_fields}
 
     def make_env(self, task: Task, render_mode: str | None = None) -> "gymnasium.Env[Any, Any]":
+        """A Gymnasium environment that plays `task`."""
         from .environment import GameEnv  # Gymnasium is slow to import
 
         return GameEnv(self.game(task), task.descriptor, render_mode)

@@ -48,6 +48,7 @@ class Game(ABC):
         """`state` as map text."""
 
     def picture(self, state: State) -> Picture:
+        """How `state` looks: by default, the `tiles` of its map."""
         rows = self.to_map(state).splitlines()
         agent = (
             (r, row.index(mark))
@@ -69,6 +70,7 @@ class Game(ABC):
         """Raise if the game is known to be impossible to win."""
 
     def new_state(self) -> State:
+        """An array for one state, which must be reset before it is played."""
         return np.zeros(self.state_size + self.scratch_size, dtype=np.int64)
 
     def new_states(self, count: int) -> State:
@@ -82,6 +84,7 @@ class Game(ABC):
         return state
 
     def reset(self, state: State, rng: Stream) -> None:
+        """Put `state` at the start of an episode."""
         self.call(_reset, state, rng)
 
     def step(self, state: State, action: int, rng: Stream) -> tuple[float, int, int]:
@@ -89,6 +92,7 @@ class Game(ABC):
         return self.call(_step, state, action, rng)
 
     def observe(self, state: State) -> Vector:
+        """What an approximator sees in `state`."""
         out = np.zeros(self.feature_count)
         self.call(_observe, state, out)
         return out

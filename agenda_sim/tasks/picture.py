@@ -17,6 +17,8 @@ class Tile(NamedTuple):
 
 @dataclass(frozen=True)
 class Picture:
+    """One state of a game, as rows of tiles."""
+
     rows: Sequence[Sequence[Tile]]
     focus: tuple[int, int] = (0, 0)
     """The agent's row and column, which a small window keeps in view."""
@@ -32,6 +34,8 @@ class Pictured(Protocol):
 
 
 class Action(NamedTuple):
+    """One of a game's actions, as people see and press it."""
+
     name: str
     glyph: str = "·"
     """One character, for an overlay of the greedy policy."""

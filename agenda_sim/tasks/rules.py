@@ -44,7 +44,7 @@ def reset(world: Any, state: State, rng: Stream) -> None:
 
 @generic
 def step(world: Any, state: State, action: int, rng: Stream) -> tuple[float, int]:
-    """Take `action`. Return the reward, and GOING, WON or LOST."""
+    """Take `action`. Return the reward and the outcome. Whoever plays enforces `step_cap`."""
     raise NotImplementedError("the game has no step rule")
 
 

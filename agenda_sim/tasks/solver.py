@@ -25,6 +25,8 @@ _NODE = np.dtype((np.record, [("key", "i8"), ("best", "f8"), ("depth", "i8")]))
 
 
 class Solution(NamedTuple):
+    """What a search found."""
+
     finished: bool
     """False if the search ran out of room, and the rest means nothing."""
     winnable: bool

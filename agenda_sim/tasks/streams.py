@@ -16,6 +16,7 @@ def derive_seed(seed: int, purpose: str) -> int:
 
 
 def new_stream(seed: int, purpose: str) -> Stream:
+    """The stream of a seed for one `purpose`."""
     return np.array([derive_seed(seed, purpose) | 1], dtype=np.uint64)
 
 

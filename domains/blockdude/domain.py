@@ -18,8 +18,8 @@ from . import edits, layout, measures
 from .game import BlockDude, read_map
 from .generators import Terraces, blocks_to_climb
 from .kit import KIT
-from .rules import BlockOptions
 from .simplify import crops
+from .tables import BlockOptions
 
 MAX_CAP_STEPS = 10**9
 

@@ -14,7 +14,7 @@ from agenda_sim.tasks.picture import Action, Tile
 from agenda_sim.tasks.rules import State
 
 from ..views import VIEW_BOUNDS
-from . import rules, senses
+from . import rules, senses, tables
 from .rules import (
     AGENT,
     BLOCK,
@@ -29,8 +29,8 @@ from .rules import (
     FACING_LEFT,
     FACING_RIGHT,
     MARKS,
-    BlockOptions,
 )
+from .tables import BlockOptions
 
 _SKY = "#16202e"
 
@@ -139,7 +139,7 @@ class BlockDude(LevelGame):
 
 def _sizes(options: BlockOptions, height: int, width: int, places: int) -> Sizes:
     """The scratch space is for the search that finds whether the agent is trapped."""
-    cells = rules.cell_count(height, width)
-    bits = rules.bit_words(cells)
+    cells = tables.cell_count(height, width)
+    bits = tables.bit_words(cells)
     best = rules.SPARSE_EXIT_REWARD if options.sparse else rules.EXIT_REWARD
-    return Sizes(rules.table_size(cells), BLOCK_BITS + bits, bits + places + 1, best)
+    return Sizes(tables.table_size(cells), BLOCK_BITS + bits, bits + places + 1, best)

@@ -19,6 +19,7 @@ PACMAN = [Tile(mouth, _NIGHT, "#ffe600", "Ms. Pac-Man") for mouth in ("\\/", "/\
 
 
 def ghost(number: int, waiting: bool, edible: bool) -> Tile:
+    """The tile of one ghost."""
     colour = _GHOST_COLOURS[number % len(_GHOST_COLOURS)]
     if waiting:
         return Tile("--", colour, _NIGHT, "ghost in its lair")
