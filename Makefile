@@ -1,6 +1,5 @@
 PYTHON ?= python3
 SCENARIO ?= gridworld-race
-RACE ?= --policy walk --policy scratch
 BIN := .venv/bin
 
 .PHONY: setup run test lint test-deep bench reproduce screenshot
@@ -13,7 +12,7 @@ setup: .venv/.installed
 	touch $@
 
 run: setup
-	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/agenda-sim tui $(SCENARIO) $(RACE); \
+	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/agenda-sim tui $(SCENARIO) --race; \
 	else $(BIN)/agenda-sim run $(SCENARIO); fi
 
 test: setup

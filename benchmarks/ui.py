@@ -1,7 +1,7 @@
 """The UI's costs, measured on the real command in a pseudo-terminal.
 
-python -m benchmarks.ui                # speed, keys, idling, quitting and the default pace
-python -m benchmarks.ui --memory 10    # memory over ten minutes
+python -m benchmarks.ui                # speed, keys, idling, quitting and the race's pace
+python -m benchmarks.ui --memory 10    # memory over ten minutes flat out
 """
 
 import argparse
@@ -23,6 +23,7 @@ from agenda_sim.runs.runner import Run
 from agenda_sim.scenario.scenario import load_scenario
 
 SCENARIO = "gridworld-search"
+RACE = "gridworld-race", "--race"
 ENDLESS = "--set", f"agenda.budget_steps={10**13}"
 SIZE = 40, 120
 FLAT_OUT_SECONDS = 8
@@ -57,6 +58,7 @@ class Terminal:
         return time.perf_counter() - started
 
     def cpu_seconds(self) -> float:
+        """The CPU time that it has used."""
         return sum(self.process.cpu_times()[:2])
 
     def quit(self) -> tuple[float, bool]:
@@ -78,10 +80,11 @@ class Terminal:
 
 @contextmanager
 def watching(*arguments: str) -> Iterator[Terminal]:
+    """The UI with these arguments, once it has compiled the game and begun to play."""
     with tempfile.TemporaryDirectory() as spool:
         terminal = Terminal(arguments, spool)
         try:
-            terminal.press("", until="Training on")
+            terminal.press("", until="is ahead" if "--race" in arguments else "Training on")
             yield terminal
         finally:
             with suppress(psutil.NoSuchProcess):
@@ -97,6 +100,7 @@ def headless(steps: int) -> tuple[float, float]:
 
 
 def flat_out() -> None:
+    """Print the speed of a watched run, as a share of that of a headless one."""
     headless(10**6)
     steps = int(FLAT_OUT_SECONDS * 10**7 / headless(10**7)[1])
     by_clock, by_cpu = [], []
@@ -112,8 +116,10 @@ def flat_out() -> None:
         print(f"flat out, by {name}: {statistics.median(shares):.0%} of headless ({spread})")
 
 
-def keys_and_rest() -> None:
-    with watching(SCENARIO, *ENDLESS) as terminal:
+def keys_and_rest(name: str, *arguments: str) -> None:
+    """Print how quickly keys are answered, what a pause costs, and how long quitting takes."""
+    print(f"{name}:")
+    with watching(SCENARIO, *ENDLESS, *arguments) as terminal:
         terminal.press("f", until="flat out")
         answers = {" ": "paused", "  ": "flat out", "m": "Task space", "mm": "Task graph"}
         delays = []
@@ -122,29 +128,31 @@ def keys_and_rest() -> None:
                 time.sleep(0.23)
                 delays.append(1000 * terminal.press(keys[0], until=shown))
         median, worst = statistics.median(delays), max(delays)
-        print(f"a key, flat out: {median:.0f} ms in the median, {worst:.0f} ms at worst")
+        print(f"  a key, flat out: {median:.0f} ms in the median, {worst:.0f} ms at worst")
 
         terminal.press(" ", until="paused")
         time.sleep(1)
         before = terminal.cpu_seconds()
         time.sleep(10)
-        print(f"paused: {(terminal.cpu_seconds() - before) / 10:.1%} of a core")
+        print(f"  paused: {(terminal.cpu_seconds() - before) / 10:.1%} of a core")
 
         terminal.press(" ", until="flat out")
         seconds, clean = terminal.quit()
-        print(f"quitting, flat out: {seconds:.2f} s, {'leaving nothing' if clean else 'NOT CLEAN'}")
+        print(f"  quitting: {seconds:.2f} s, {'leaving nothing' if clean else 'NOT CLEAN'}")
 
 
 def default_pace() -> None:
-    with watching("gridworld-agenda") as terminal:
+    """Print how long the race of `make run` lasts."""
+    with watching(*RACE) as terminal:
         before, seconds = terminal.cpu_seconds(), terminal.press("", until="finished")
         share = (terminal.cpu_seconds() - before) / seconds
-        print(f"gridworld-agenda, left alone: {seconds:.0f} s, on {share:.0%} of a core")
+        print(f"gridworld-race, left alone: {seconds:.0f} s, on {share:.0%} of a core")
 
 
 def memory(minutes: int) -> None:
+    """Print the memory of a run that goes flat out, once a minute."""
     with watching(SCENARIO, *ENDLESS) as terminal:
-        terminal.press("f" + "-" * 4, until="1M/s")
+        terminal.press("f", until="flat out")
         for minute in range(1, minutes + 1):
             time.sleep(60)
             print(f"minute {minute}: {terminal.process.memory_info().rss / 1e6:.1f} MB", flush=True)
@@ -157,5 +165,6 @@ if __name__ == "__main__":
         memory(minutes)
     else:
         flat_out()
-        keys_and_rest()
+        keys_and_rest("one run")
+        keys_and_rest("a race", "--race")
         default_pace()

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 import agenda_sim as sim
@@ -21,10 +23,10 @@ async def test_a_race_has_the_headless_runs_on_one_clock_and_ends_in_a_verdict(u
         assert [run.steps for run in screen.shown] == [600, 600]
         await user.sees("walk is ahead: it has learned", "scratch has never won", "switch cost")
         await user.press("full_stop", "v")
-        await user.sees("step 601", "walk · plays the target", "scratch · plays the target")
+        await user.sees("step 601", "walk plays the target", "scratch plays the target")
         await user.press("v")
         await user.run_to(walk.total_steps + 10)
-        await user.sees("scratch is still training", "walk · plays", "scratch · trains")
+        await user.sees("scratch is still training", "walk plays", "scratch trains")
         await user.press("f")
         ratio = scratch.total_steps / walk.total_steps
         await user.sees("walk wins", f"{ratio:.1f}× fewer steps", "This is one seed")
@@ -46,7 +48,7 @@ async def test_one_policy_races_itself_with_other_settings(ui, corridors):
         await user.press("a", "tab")
         await user.set("policy", "uniform")
         await user.press("enter")
-        await user.sees("uniform ·", "last race", "finished")
+        await user.sees("uniform plays", "last race", "finished")
         await user.press("r")
         await user.answer("5")
         await user.sees("seed 5", "finished")
@@ -105,3 +107,19 @@ def test_a_verdict_claims_only_what_the_two_runs_show(corridors, ends, winner, m
 def test_many_seeds_name_the_better_side_and_its_interval(estimate, misses, words):
     summary = SeedsSummary(10, Estimate(*estimate), True, misses)
     assert over_seeds(summary, "ab", Measure("training")).startswith(words)
+
+
+async def test_racers_that_draw_on_the_global_generator_do_not_disturb_each_other(ui, corridors):
+    def at_random(agenda):
+        random.seed(1)
+        while True:
+            agenda.move(random.choice(agenda.tasks))
+            agenda.train(steps=10)
+
+    changes = {"agenda.budget_steps": 300}
+    async with ui("race", corridors, changes, [at_random, at_random]) as user:
+        await user.run_to(100)
+        await user.press("f")
+        await user.sees("A draw", "at_random (2)")
+        digests = {run.run.result.digest for run in user.app.screen.shown}
+    assert digests == {sim.run(corridors, at_random, overrides=changes).digest}

@@ -17,8 +17,9 @@ class DryRun(RunPlayback):
     """
 
     def __init__(self, setup: Setup) -> None:
-        self._exact = setup.has_builtin_policy
-        played = setup if self._exact else setup.from_scratch()
+        self.exact = setup.has_builtin_policy
+        """Whether it is the same run, and not a stand-in."""
+        played = setup if self.exact else setup.from_scratch()
         super().__init__(
             setup.scenario.graph,
             lambda listeners, callbacks: played.run(listeners, [self._give_up, *callbacks]),
@@ -40,7 +41,7 @@ class DryRun(RunPlayback):
     def finish(self) -> int | None:
         """The step at which the real run will reach its threshold, if that is known."""
         ended = self.run_view.ended
-        return ended.step if self._exact and ended and ended.reached else None
+        return ended.step if self.exact and ended and ended.reached else None
 
     def _give_up(self, session: Session) -> None:
         if session.steps and self._deadline is None:  # compiling is over

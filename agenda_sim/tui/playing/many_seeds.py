@@ -10,11 +10,13 @@ import numpy as np
 
 from ...analysis.compare import statistics
 from ...analysis.compare.compare import FIRST_SEED, SEEDS
+from ...engine.session import Session
 from ...runs.runner import Run
 from .measure import Measure
 from .playback import Playback
 from .run_view import RunView
 from .setup import Setup
+from .turns import Turn
 
 _SUMMARY_SECONDS = 0.5
 
@@ -34,10 +36,11 @@ class ManySeeds(Playback):
 
     total = SEEDS
 
-    def __init__(self, setups: Sequence[Setup], on_rest: Callable[[], object]) -> None:
+    def __init__(self, setups: Sequence[Setup], on_rest: Callable[[], object], turn: Turn) -> None:
         super().__init__(setups[0].scenario.graph, on_rest)
         self.summary: SeedsSummary | None = None
         self._setups, self._measure = setups, Measure.deciding(setups[0].scenario)
+        self._turn = turn
         self._run: Run | None = None
 
     @property
@@ -62,8 +65,15 @@ class ManySeeds(Playback):
     def _figures(self, setup: Setup) -> tuple[int, bool | None, float | None]:
         """The steps, whether it reached the threshold, and the measure."""
         run_view = RunView(setup.scenario.graph)
-        self._run = setup.run([run_view.add])
-        result = self._run.result if self._stopping else self._run.play()
+        turn = self._turn.another()
+
+        def let_others_run(_: Session) -> None:
+            with turn.given_up():
+                pass
+
+        with turn:
+            self._run = setup.run([run_view.add], [let_others_run])
+            result = self._run.result if self._stopping else self._run.play()
         budget = setup.scenario.file.agenda.budget_steps
         steps = result.total_steps if result.reached else budget
         return steps, result.reached, self._measure.latest(run_view)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from .dry_run import DryRun
 from .run_playback import RunPlayback
 from .setup import Setup
+from .turns import Turn
 
 
 @dataclass
@@ -24,8 +25,13 @@ class Racer:
             return ended.step if ended.reached else None
         return self.dry_run.finish if self.dry_run else None
 
+    def lasts_beyond(self, step: int) -> bool:
+        """Whether it is known not to have reached the threshold by `step`."""
+        ahead = self.dry_run if self.dry_run and self.dry_run.exact else self.playback
+        return ahead.steps > step
 
-def line_up(setups: Sequence[Setup], on_rest: Callable[[], object]) -> list[Racer]:
+
+def line_up(setups: Sequence[Setup], on_rest: Callable[[], object], turn: Turn) -> list[Racer]:
     """A racer for each of two setups. Those of one policy are named by a setting that differs."""
     first, second = setups
     names = [first.name, second.name]
@@ -37,6 +43,6 @@ def line_up(setups: Sequence[Setup], on_rest: Callable[[], object]) -> list[Race
         else:
             names[1] += " (2)"
     return [
-        Racer(name, setup, RunPlayback(setup.scenario.graph, setup.run, on_rest))
+        Racer(name, setup, RunPlayback(setup.scenario.graph, setup.run, on_rest, turn=turn))
         for name, setup in zip(names, setups, strict=True)
     ]

@@ -15,6 +15,7 @@ from ...tasks.user_code import describe
 from .demonstration import Demonstration
 from .playback import Playback
 from .sight import Sight
+from .turns import Turn
 
 RunMaker = Callable[[Sequence[Listener], Sequence[Callback]], Run]
 
@@ -28,6 +29,7 @@ class RunPlayback(Playback):
         make_run: RunMaker,
         on_rest: Callable[[], object] = lambda: None,
         record: bool = False,
+        turn: Turn | None = None,
     ) -> None:
         super().__init__(graph, on_rest)
         self.run: Run | None = None
@@ -41,6 +43,8 @@ class RunPlayback(Playback):
         self.wins = 0
         """The training episodes won by the time of the last look."""
         self._make_run, self._record = make_run, record
+        turn = turn or Turn()
+        self._turn, self._turn_to_look = turn.another(), turn.another()
         self._looking: Future[object] | None = None
 
     @property
@@ -58,7 +62,8 @@ class RunPlayback(Playback):
         super().stop()
 
     def _play(self, resources: ExitStack) -> None:
-        self.run = self._make_run([self.run_view.add], [self._pace])
+        with self._turn:
+            self.run = self._make_run([self.run_view.add], [self._pace])
         if self._stopping:
             return
         if self._record:
@@ -66,10 +71,12 @@ class RunPlayback(Playback):
                 self.recorder = resources.enter_context(Recorder.start(self.run))
             except AgendaSimError as error:  # the run can still be watched
                 self.recorder = str(error)
-        self.run.play()
+        with self._turn:
+            self.run.play()
 
     def _pace(self, session: Session) -> int | None:
-        return None if session.ending else self._wait() or 1
+        with self._turn.given_up():
+            return None if session.ending else self._wait() or 1
 
     def _before_rest(self) -> None:
         if self.overlay is not None and self.demonstration is None:
@@ -83,11 +90,12 @@ class RunPlayback(Playback):
         running = session.waiting_bout
         self.wins = self.run_view.successes + (running.figures.successes if running else 0)
         try:
-            if demonstration:
-                with session.plan.domain.evaluating():
-                    self.sight = demonstration.advance(session.learner, session.plan.domain)
-            else:
-                self.sight = self._training(session)
+            with self._turn_to_look:
+                if demonstration:
+                    with session.plan.domain.evaluating():
+                        self.sight = demonstration.advance(session.learner, session.plan.domain)
+                else:
+                    self.sight = self._training(session)
         except Exception as error:  # a fault in drawing must not end the run
             self.sight = Sight(note=describe(error))
 

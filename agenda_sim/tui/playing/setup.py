@@ -84,6 +84,10 @@ class Setup:
         own_parts = self.learner is None and scenario.file.learner.self_contained
         return own_parts and scenario.domain.self_contained
 
+    @property
+    def runs_users_code(self) -> bool:
+        return not (self.self_contained and self.has_builtin_policy)
+
     def settings(self) -> dict[str, str]:
         """All that the screen can change, by dotted key, as it would be written after `--set`."""
         table = self.scenario.table

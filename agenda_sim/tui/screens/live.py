@@ -13,6 +13,7 @@ from ..playing.playback import Playback
 from ..playing.run_playback import RunPlayback
 from ..playing.run_view import RunView
 from ..playing.setup import Setup
+from ..playing.turns import Turn
 from .dialogs import Question
 from .page import CLOSING_KEYS, key
 from .race import RaceScreen
@@ -45,7 +46,8 @@ class LiveScreen(WatchScreen):
         """`last_run` stays on the charts as a faint curve."""
         super().__init__(setup)
         self.dashboard.curves.last_run = last_run
-        self.simulation = RunPlayback(self.scenario.graph, setup.run, self.rested, record=True)
+        turn = Turn.first(setup.runs_users_code)
+        self.simulation = RunPlayback(self.scenario.graph, setup.run, self.rested, True, turn)
         self.playback = self.simulation
         self._dry_run: DryRun | None = None
 

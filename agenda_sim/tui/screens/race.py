@@ -14,6 +14,7 @@ from ..playing.racer import line_up
 from ..playing.run_playback import RunPlayback
 from ..playing.run_view import RunView
 from ..playing.setup import Setup
+from ..playing.turns import Turn
 from ..text.race_words import commentary, footnote
 from ..text.wording import GAP
 from ..widgets.board import OVERLAYS
@@ -34,8 +35,8 @@ class RaceScreen(PacedScreen):
 
     ABOUT = (
         "Two agents learn the same target ★, each with its own policy or settings. They have the "
-        "same seed, and take their steps together. The colours on a game show what the agent has "
-        "learned there. The bar above it shows how near it is to the end of its run."
+        "same seed, and take their steps together. The bar above each game shows how near that "
+        "agent is to the end of its run."
     )
     BINDINGS = [
         *PACE_KEYS,
@@ -50,9 +51,11 @@ class RaceScreen(PacedScreen):
     def __init__(self, setups: Sequence[Setup], last_race: Sequence[RunView] = ()) -> None:
         """The runs of `last_race` stay on the chart as faint curves."""
         super().__init__(setups[0].scenario, setups[0].seed)
-        self.racers = line_up(setups, self.rested)
+        self._turn = Turn.first(any(setup.runs_users_code for setup in setups))
+        self.racers = line_up(setups, self.rested, self._turn)
         self.seeds: ManySeeds | None = None
-        self.overlay = OVERLAYS.index("values")
+        if all(setup.scenario.file.learner.values == "table" for setup in setups):
+            self.overlay = OVERLAYS.index("values")  # a table's spread only where it has been
         self._last_race, self._measure = last_race, Measure.deciding(self.scenario)
         self._lanes, self._chart = [Lane(0), Lane(1)], Chart("race")
         self._panels = [
@@ -89,7 +92,7 @@ class RaceScreen(PacedScreen):
     def tick(self) -> None:
         for racer in self.racers:
             if racer.dry_run is None:
-                paced = self.moving and not self.pace.flat_out
+                paced = not (self.over or self.pace.flat_out)
                 if paced and racer.playback.steps and DryRun.suits(racer.setup):
                     racer.dry_run = DryRun(racer.setup)
                     racer.dry_run.start()
@@ -127,7 +130,7 @@ class RaceScreen(PacedScreen):
             self.seeds.stop()
             self.seeds = None
         elif self.seeds is None:
-            self.seeds = ManySeeds([racer.setup for racer in self.racers], self.rested)
+            self.seeds = ManySeeds([racer.setup for racer in self.racers], self.rested, self._turn)
             self.seeds.start()
         self.redraw()
 

@@ -41,10 +41,11 @@ def headline(
         spans += [(f"{GAP}best so far: {best}", palette.muted)] * bool(best)
     elif (value := measure.latest(run_view)) is not None:
         goal = "" if measure.goal is None else f", needs {measure.shown(measure.goal)}"
-        spans.append((f"{GAP}{measure.title} {measure.shown(value)}{goal}", palette.muted))
+        what = f"{measure.kind} {'wins' if measure.by_wins else 'score'}"
+        spans.append((f"{GAP}{what} {measure.shown(value)}{goal}", palette.muted))
     if run_view.learned:
-        learned = counted(len(run_view.learned), "task")
-        spans += [(GAP, palette.muted), (f"{learned} learned", palette.good)]
+        learned = len(run_view.learned)
+        spans += [(GAP, palette.muted), (f"{learned:,} learned", palette.good)]
     return spans
 
 

@@ -74,12 +74,12 @@ def footnote(
 
 
 def _leader(racers: Sequence[Racer], measure: Measure) -> int | None:
-    """The racer with the nearer finish if those are known, or else with the higher measure."""
+    """The racer that is known to finish first, or else the one with the higher measure."""
     if not all(racer.playback.steps for racer in racers):
         return None
-    a, b = (racer.finish and -racer.finish for racer in racers)
-    if a and b:
-        return None if a == b else int(b > a)
+    for side, racer in enumerate(racers):
+        if racer.finish is not None and racers[1 - side].lasts_beyond(racer.finish):
+            return side
     x, y = (measure.latest(racer.playback.run_view) for racer in racers)
     return None if x is None or y is None or measure.shown(x) == measure.shown(y) else int(y > x)
 

@@ -71,7 +71,7 @@ class Lane(Vertical):
         doing = f"{'trains on' if sight.training else 'plays'} {task_title(sight.task)}"
         below = walk_settings(racer.setup.scenario, racer.playback.run_view)
         below = below * (racer.setup.name != "scratch") if sight.training else sight.progress
-        titles = printable(name + f"{GAP}{doing}" * bool(sight.task)), below
+        titles = printable(name + f" {doing}" * bool(sight.task)), below
         if titles != self._titles:
             self._titles = titles
             self.border_title, self.border_subtitle = map(Content, titles)
