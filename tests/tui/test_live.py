@@ -50,7 +50,7 @@ async def test_the_log_gives_each_reason_cost_and_stop_rule(ui, corridors, in_tu
         # Widths 2 and 3, of a range from 2 to 7, are 0.2 apart.
         await user.sees(
             "→ three  because three  values: this 1.5, that -2  switch cost 0.2  until 100 steps",
-            "→ two  because two  values: this 1.5, that -2  ✓ bout over: 100 steps",
+            "→ two  because two  values: this 1.5, that -2  bout over: 100 steps",
         )
         assert "Task graph" not in user.text
         await user.press("pagedown")
@@ -157,7 +157,7 @@ async def test_the_banner_is_green_only_for_a_run_that_beat_scratch(ui, corridor
     assert (ours > theirs) == bool(wasted)
     async with ui("live", corridors, None, policy) as user:
         await user.press("f")
-        said = f"Scratch took {ours / theirs:.1f}× fewer" if wasted else "fewer steps than scratch"
+        said = f"Scratch took {ours / theirs:.1f}× fewer" if wasted else "fewer than scratch"
         await user.sees(f"Reached the threshold in {ours:,} steps", said, "⠒ scratch")
         palette = user.app.screen.status.palette
         assert user.colour_of("Reached") == (palette.bad if wasted else palette.good)
@@ -177,13 +177,13 @@ async def test_the_agent_plays_on_request_and_after_the_end(ui, corridors):
     async with ui("live", corridors) as user:
         await user.run_to(15_000)
         await user.press("v")
-        await user.sees("at play · target", "won: 6 steps, return 195", "Wins on shorter")
+        await user.sees("At play · target", "won: 6 steps, return 195", "Wins on shorter")
         await user.press("v")
-        await user.sees("at play · shorter (unseen)")
+        await user.sees("At play · shorter (unseen)")
         await user.press("v")
         await user.sees("Training ·")
         await user.press("f")
-        await user.sees("finished", "at play · shorter (unseen)", "won: 3 steps, return 198")
+        await user.sees("finished", "At play · shorter (unseen)", "won: 3 steps, return 198")
         await user.press("e", "x", "w")
         await user.sees("The run is over")
         assert "enter accepts" not in user.text

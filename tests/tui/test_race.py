@@ -81,10 +81,10 @@ async def test_the_seeds_can_be_stopped_and_a_racers_error_is_a_message(ui, corr
 @pytest.mark.parametrize(
     ("ends", "winner", "margin"),
     [
-        ([(100, True), (400, True)], 0, "4.0× fewer steps"),
-        ([(130, True), (100, True)], 1, "1.30× fewer steps"),
+        ([(100, True), (400, True)], 0, "4.0× fewer"),
+        ([(130, True), (100, True)], 1, "1.30× fewer"),
         ([(100, True), (102, True)], None, ""),
-        ([(900, False), (300, True)], 1, "at least 3.0× fewer steps"),
+        ([(900, False), (300, True)], 1, "at least 3.0× fewer"),
         ([(50, False), (300, True)], 1, ""),
         ([(900, False), (900, False)], None, ""),
     ],

@@ -25,8 +25,8 @@ class LevelSet(NamedTuple):
     is_test: bool = False
 
     @property
-    def unseen(self) -> bool:
-        """Whether training never plays these levels."""
+    def held_out(self) -> bool:
+        """Whether it is a test, or is laid out from seeds that training never uses."""
         return self.is_test or self.levels[0].fresh
 
 
@@ -58,7 +58,9 @@ class Demonstration:
             chosen = self.sets[place]
             task = chosen.levels[turn % len(chosen.levels)].for_evaluation
             seed = derive_seed(self._seed, f"demonstration/{number}")
-            title = chosen.name + " (unseen)" * chosen.unseen
+            # A user's environment may lay out the same level whatever its seed.
+            unseen = chosen.is_test or (chosen.held_out and domain.self_contained)
+            title = chosen.name + " (unseen)" * unseen
             tally = f"{GAP}{wins}/{number} won" * bool(number)
             for sight in _sights(title + tally, play_episode(learner, domain, task, seed)):
                 yield sight

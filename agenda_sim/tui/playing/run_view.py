@@ -48,7 +48,7 @@ class TaskView:
     trained_at: int = 0
     """The step at which its last bout ended."""
     success_rate: float | None = None
-    """The share won of about the last ten episodes, or of the last bout if that had more."""
+    """The share won of about the last ten episodes, or of a longer last bout. Mastery makes it 1."""
     latest: float | None = None
     """The latest mean return."""
     curve: list[tuple[int, float]] = field(default_factory=list)
@@ -200,6 +200,7 @@ class RunView:
             self.total_return += figures.total_return
             if learned and name == bout.task and bout.returns:
                 self.learned.add(name)
+                task.success_rate = 1.0 if bout.stop == "mastered" else task.success_rate
                 task.plot(task.steps, bout.returns[-1])  # the mean is mostly of the time before
             elif figures.episodes:
                 task.plot(task.steps, figures.total_return / figures.episodes)

@@ -111,6 +111,9 @@ class PacedScreen(Page):
         for playback in self.playbacks():
             playback.join(_QUIT_SECONDS)
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.redraw)
+
     def on_screen_resume(self) -> None:
         self.redraw()
 
@@ -146,6 +149,7 @@ class PacedScreen(Page):
         """Draw a frame, and allow the steps that have come due."""
         now, steps, pace = time.monotonic(), self.steps, self.pace
         seconds, self._ticked = min(now - self._ticked, 1), now
+        pace.stride = max(run.sight.stride for run in self.shown)
         playing = self._demonstrate()
         if not (self.moving or playing) and all(each.resting for each in self.playbacks()):
             return
@@ -160,7 +164,6 @@ class PacedScreen(Page):
             self.draw_episodes()
         if not (self.moving and all(each.over or each.run_view.here for each in self.clocked)):
             return
-        pace.stride = max(run.sight.stride for run in self.shown)
         if pace.flat_out:
             self.allow(NEVER)
         elif self.limit - steps <= pace.speed(steps):  # a slow learner builds up no debt
@@ -234,7 +237,7 @@ class PacedScreen(Page):
 
     def _demonstrate(self) -> bool:
         """Give each run the demonstration that it should show, and say whether any is playing."""
-        finale = [each for each in self._level_sets if each.unseen] or self._level_sets
+        finale = [each for each in self._level_sets if each.held_out] or self._level_sets
         playing = False
         for run in self.shown:
             ended = run.run_view.ended is not None

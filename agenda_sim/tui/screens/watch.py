@@ -134,6 +134,7 @@ class WatchScreen(PacedScreen):
 
     def action_zoom(self, panel: str) -> None:
         self.dashboard.zoom(None if panel == self.dashboard.zoomed else panel)
+        self.call_after_refresh(self.redraw)
 
     def action_turn_log(self, entries: int) -> None:
         self.dashboard.why.turn(entries)

@@ -103,7 +103,10 @@ def _outcome(
     assert run_view.ended
     reached, steps = run_view.ended.reached, counted(run_view.ended.step, "step")
     measure = Measure.deciding(scenario)
-    said = {True: f"Reached the threshold in {steps}.", False: f"Missed the threshold in {steps}."}
+    said = {
+        True: f"Reached the threshold in {steps}.",
+        False: f"Missed the threshold after {steps}.",
+    }
     words, colour = "Finished." if reached is None else said[reached], palette.text
     more = ""
     if scratch and scratch.run_view.ended:
@@ -113,9 +116,9 @@ def _outcome(
         if not (reached or scratch.run_view.ended.reached):
             more = f"{measure.heading}: {ours}, against scratch's {theirs}."
         elif verdict.margin and verdict.winner == 0:
-            more = f"That is {verdict.margin} than scratch."
+            more = f"{verdict.margin.capitalize()} than scratch, on this seed."
         else:
-            more = f"Scratch took {verdict.margin or theirs}."
+            more = f"Scratch took {verdict.margin or theirs}, on this seed."
     elif scratch and not scratch.over:
         more = f"Scratch is at step {scratch.steps:,}…"
     if measure.kind == "training" and (tasks := run_view.tasks):

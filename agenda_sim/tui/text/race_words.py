@@ -90,7 +90,7 @@ def _result(racers: Sequence[Racer], measure: Measure, palette: Palette) -> list
     scores = " against ".join(figures[::-1] if winner else figures)
     reached = [view.ended and view.ended.reached for view in views]
     if margin:
-        words = [(f" with {margin}", f"bold {palette.text}"), (f": {scores}.", palette.text)]
+        words = [(f" with {margin} steps", f"bold {palette.text}"), (f": {scores}.", palette.text)]
     elif any(reached):
         words = [(f" Steps to the threshold: {scores}.", palette.text)]
     else:

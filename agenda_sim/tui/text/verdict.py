@@ -18,7 +18,7 @@ class Verdict(NamedTuple):
     winner: int | None
     """0 or 1; None if they are level."""
     margin: str
-    """Such as "4.0× fewer steps"; empty if the steps do not decide."""
+    """Such as "4.0× fewer", of the steps; empty if they do not decide."""
     figures: tuple[str, str]
     """What each run scored."""
 
@@ -38,7 +38,7 @@ def judge(views: Sequence[RunView], measure: Measure) -> Verdict:
     if ratio < _LEVEL:
         return Verdict(None if loser.reached else winner, "", (one, other))
     bound = "" if loser.reached else "at least "
-    return Verdict(winner, f"{bound}{_times(ratio)} fewer steps", (one, other))
+    return Verdict(winner, f"{bound}{_times(ratio)} fewer", (one, other))
 
 
 def over_seeds(summary: SeedsSummary, names: Sequence[str], measure: Measure) -> str:

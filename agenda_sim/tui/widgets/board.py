@@ -7,6 +7,7 @@ from textual.color import Color
 
 from ...learning.learner import Snapshot
 from ...tasks.picture import Picture, Tile
+from ..text.palette import DARK, LIGHT
 from ..text.wording import short
 from .canvas import Canvas, Drawing, Span
 from .sprites import enlarged, style_of
@@ -102,7 +103,9 @@ class Board(Drawing):
                     rows[r][c] = Tile(f"{glyph} ", ink.darken(0.2).hex, ground)
         for (r, c), glyph in self._path.items():
             if r < len(rows) and c < len(rows[r]) and not rows[r][c].label:
-                rows[r][c] = Tile(f"{glyph} ", self.palette.target, rows[r][c].background)
+                ground = rows[r][c].background
+                dark = Color.parse(ground or self.palette.paper).brightness < 0.5
+                rows[r][c] = Tile(f"{glyph} ", (DARK if dark else LIGHT).target, ground)
         return rows
 
     def _legend(self, snapshot: Snapshot) -> list[list[Span]]:

@@ -52,6 +52,13 @@ class Chart(Drawing):
         self.plot = plot
         self.redraw()
 
+    def has_room_for(self, names: Sequence[str]) -> bool:
+        """Whether the legend could name all these curves."""
+        width, height = self.size
+        keys = [len(name) + len("●   ") for name in names]
+        lines = 1 + height // _ROWS_A_LEGEND_LINE
+        return sum(keys) + len("100k steps") + (lines - 1) * max(keys) // 2 <= width * lines
+
     def draw(self, canvas: Canvas) -> None:
         plot, muted = self.plot, self.palette.muted
         last = _round_up(plot.steps)

@@ -1,7 +1,7 @@
 """The charts of one run: its training, its targets and its tests."""
 
 from bisect import bisect_right
-from itertools import cycle
+from itertools import cycle, product
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -54,19 +54,23 @@ class Curves(Container):
                     points = points if run_view.ended else until(points, now)
                     series.append(Series("scratch", palette.muted, points, ""))
                     reach = max(now, points[-1][0] if points else 0)
-                series += reversed(_each(measure, run_view, palette.curves))
+                series += reversed(_each(measure, run_view, chart))
                 plot = Plot(series, reach, measure.goal, (), changes, measure.by_wins)
                 plot = plot._replace(waiting="Not evaluated yet")
             chart.entitle(measure.heading)
             chart.show(plot)
 
 
-def _each(measure: Measure, run_view: RunView, colours: tuple[str, ...]) -> list[Series]:
-    """A curve for each target or test of `measure`."""
-    several = len(measure.names) > 1
+def _each(measure: Measure, run_view: RunView, chart: Chart) -> list[Series]:
+    """A curve for each target or test of `measure`, or their mean if the chart is too small."""
+    names, colours = measure.names, chart.palette.curves
+    if len(names) == 1 or not chart.has_room_for([*names, "scratch"]):
+        name = "this run" if len(names) == 1 else f"mean of {len(names)}"
+        return [Series(name, colours[0], measure.curve(run_view))]
+    looks = cycle(product("●◆■", colours))
     return [
-        Series(name if several else "agenda", c, measure._replace(names=(name,)).curve(run_view))
-        for name, c in zip(measure.names, cycle(colours))
+        Series(name, colour, measure._replace(names=(name,)).curve(run_view), end)
+        for name, (end, colour) in zip(names, looks, strict=False)
     ]
 
 

@@ -38,7 +38,7 @@ class Dashboard(Container):
     def show_episode(self, sight: Sight, overlay: int) -> None:
         """Draw the game, with an overlay that is an index of `OVERLAYS`."""
         layer = OVERLAYS[overlay] if overlay and sight.training else ""
-        parts = "Training" if sight.training else "The agent at play", sight.task, layer
+        parts = "Training" if sight.training else "At play", sight.task, layer
         self.board.overlay = overlay
         self.board.entitle(GAP.join(filter(None, parts)))
         self.board.show(sight.snapshot, sight.progress, sight.path)

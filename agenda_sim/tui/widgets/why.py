@@ -9,6 +9,7 @@ from ..text.wording import counted, short
 from .canvas import Canvas, Drawing, Span, width_of
 
 _INDENT = 7
+_MARKS = {True: "✓ ", False: "✗ ", None: ""}
 _ENDINGS = {
     "threshold": "The threshold is reached",
     "budget": "The budget is spent",
@@ -87,7 +88,9 @@ class WhyLog(Drawing):
             via = f" via {counted(len(moved.route) - 1, 'task')}" * (len(moved.route) > 1)
             phrases.append((f"switch cost {short(moved.cost)}{via}", palette.muted))
         if decision.outcome:
-            colour = palette.bad if _fell_short(decision.outcome) else palette.good
+            colour = {True: palette.good, False: palette.bad, None: palette.text}[
+                _success(decision.outcome)
+            ]
             by_user = isinstance(decision.outcome, events.Intervened)
             phrases.append((_outcome(decision.outcome), palette.trail if by_user else colour))
         elif decision.began:
@@ -96,9 +99,12 @@ class WhyLog(Drawing):
         return phrases
 
 
-def _fell_short(event: events.Event) -> bool:
-    capped = isinstance(event, events.Bout) and event.stop == "cap"
-    return capped or (isinstance(event, events.Ended) and event.reached is False)
+def _success(event: events.Event) -> bool | None:
+    """Whether it tells of a goal that was met or missed. None if there was no goal."""
+    if isinstance(event, events.Bout):
+        met = event.stop in (*LEARNED_STOPS, "threshold")
+        return met if met or event.stop == "cap" else None
+    return event.reached if isinstance(event, events.Ended) else None
 
 
 def _rule(name: str, amount: float) -> str:
@@ -117,7 +123,7 @@ def _outcome(event: events.Bout | events.Evaluated | events.Intervened | events.
             else:
                 mean = event.mean_return
                 earned = "" if mean is None else f", mean return {short(mean)}"
-            stop = f"{'✗' if _fell_short(event) else '✓'} {_STOPS.get(event.stop, event.stop)}"
+            stop = _MARKS[_success(event)] + _STOPS.get(event.stop, event.stop)
             return f"{stop}: {counted(event.steps, 'step')}{earned}"
         case events.Evaluated():
             return f"evaluated {event.task}: return {short(event.mean_return)}"
