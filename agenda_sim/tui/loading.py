@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from ..errors import AgendaSimError
 
 if TYPE_CHECKING:
+    from ..engine.agenda import Policy
     from ..scenario.scenario import Scenario
 
 T = TypeVar("T")
@@ -30,7 +31,7 @@ async def in_background(work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(outcome)
 
 
-def warmed(scenario: "Scenario", policy: object = None) -> "Scenario":
+def warmed(scenario: "Scenario", policy: "Policy | str | None" = None) -> "Scenario":
     """Build now what the panels would otherwise build while the user waits for a key."""
     from ..tasks.streams import new_stream
 

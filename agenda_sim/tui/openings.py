@@ -31,7 +31,7 @@ def live(
     """A live run. Given a path or a built-in name, each restart reads the file again."""
     from .screens.live import LiveScreen
 
-    return partial(LiveScreen, *_setups(source, overrides, [policy], seed, learner))
+    return partial(LiveScreen, _setups(source, overrides, [policy], seed, learner)[0])
 
 
 def race(

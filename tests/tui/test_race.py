@@ -21,7 +21,7 @@ async def test_a_race_has_the_headless_runs_on_one_clock_and_ends_in_a_verdict(u
         await user.until(lambda: all(racer.finish for racer in screen.racers))
         await user.run_to(600)
         assert [run.steps for run in screen.shown] == [600, 600]
-        await user.sees("walk is ahead: it has learned", "scratch has never won", "switch cost")
+        await user.sees("walk is ahead: it has learned", "scratch has not won once", "switch cost")
         await user.press("full_stop", "v")
         await user.sees("step 601", "walk plays the target", "scratch plays the target")
         await user.press("v")

@@ -35,7 +35,7 @@ class DryRun(RunPlayback):
     @property
     def length(self) -> int | None:
         """The steps that it took, once it has ended."""
-        return self.run_view.ended and self.run_view.ended.step
+        return ended.step if (ended := self.run_view.ended) else None
 
     @property
     def finish(self) -> int | None:

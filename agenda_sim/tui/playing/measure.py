@@ -1,5 +1,6 @@
 """What runs are judged by, as a curve and as a last figure."""
 
+from collections.abc import Sequence
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -90,7 +91,7 @@ class Measure(NamedTuple):
         """`value` as text."""
         return f"{value:.0%}" if self.by_wins else short(value)
 
-    def _evaluations(self, run_view: RunView, name: str) -> list[Checked] | list[Tested]:
+    def _evaluations(self, run_view: RunView, name: str) -> Sequence[Checked | Tested]:
         return (run_view.tests if self.kind == "test" else run_view.checks).get(name, [])
 
     def _value(self, found: Checked | Tested) -> float:

@@ -48,7 +48,7 @@ class TaskView:
     trained_at: int = 0
     """The step at which its last bout ended."""
     success_rate: float | None = None
-    """The share won of about the last ten episodes, or of a longer last bout. Mastery makes it 1."""
+    """The share won of the last ten episodes or so, or of a longer bout. Mastery makes it 1."""
     latest: float | None = None
     """The latest mean return."""
     curve: list[tuple[int, float]] = field(default_factory=list)

@@ -38,15 +38,19 @@ def commentary(racers: Sequence[Racer], measure: Measure, palette: Palette) -> l
     if learned[leader] > learned[1 - leader]:
         words = f" is ahead: it has learned {counted(learned[leader], 'easier task')}"
         if not racers[1 - leader].playback.wins:
-            return named(leader, f"{words}. ") + named(1 - leader, " has never won yet.")
+            return named(leader, f"{words}. ") + named(1 - leader, " has not won once.")
         if set(behind.trail) <= {target.name for target in behind.graph.targets}:
             return named(leader, f"{words}. ") + named(1 - leader, " trains on the target.")
         return named(leader, f"{words}, and ") + named(1 - leader, f" {learned[1 - leader]}.")
     ours, theirs = measure.latest(ahead), measure.latest(behind)
-    if ours is None or theirs is None or ours <= theirs:
-        return named(leader, " is ahead: it is nearer to reaching the threshold.")
-    figures = f"{measure.shown(ours)} against {measure.shown(theirs)}"
-    return named(leader, f" is ahead in {measure.title}: {figures}.")
+    if ours is not None and theirs is not None and ours > theirs:
+        figures = f"{measure.shown(ours)} against {measure.shown(theirs)}"
+        return named(leader, f" is ahead in {measure.title}: {figures}.")
+    wins = [racer.playback.wins for racer in racers]
+    if wins[leader] > wins[1 - leader]:
+        words = f" is ahead: it has won {counted(wins[leader], 'episode')}, and "
+        return named(leader, words) + named(1 - leader, f" {wins[1 - leader]:,}.")
+    return named(leader, " is ahead: it is nearer to the end of its run.")
 
 
 def footnote(

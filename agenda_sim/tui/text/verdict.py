@@ -29,8 +29,8 @@ def judge(views: Sequence[RunView], measure: Measure) -> Verdict:
     if not (first.reached or second.reached):
         a, b = values = [measure.latest(view) for view in views]
         one, other = ("none" if value is None else measure.shown(value) for value in values)
-        level = a is None or b is None or one == other
-        return Verdict(None if level else int(b > a), "", (one, other))  # type: ignore[operator]
+        higher = None if a is None or b is None or one == other else int(b > a)
+        return Verdict(higher, "", (one, other))
     winner = min((0, 1), key=lambda side: (not ends[side].reached, ends[side].step))
     loser = ends[1 - winner]
     ratio = max(1, loser.step) / max(1, ends[winner].step)

@@ -107,8 +107,8 @@ class Chart(Drawing):
             ]
             dots = list(polyline([spots[0], *spots]))
             # Where two curves share cells, they take turns, so that neither hides the other.
-            shown = [(x, y) for x, y in dots if x // 4 % 2 or (x // 2, y // 4) not in taken]
-            canvas.stroke(shown, series.colour)
+            visible = [(x, y) for x, y in dots if x // 4 % 2 or (x // 2, y // 4) not in taken]
+            canvas.stroke(visible, series.colour)
             taken |= {(x // 2, y // 4) for x, y in dots if series.colour != self.palette.faint}
             ends.append((spots[-1], series))
         for (x, y), series in ends:
