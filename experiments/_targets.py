@@ -41,3 +41,18 @@ def blockdude(number: int) -> Table:
     grid[-2, rng.choice(np.arange(1, width - 2), blocks, replace=False)] = "B"
     grid[-2, 0], grid[-2, -1] = ">", "E"
     return {"map": grid_text(grid)}
+
+
+def winding_maze(number: int) -> Table:
+    """Sides of 12–24, crossed by 2–4 rows of pits whose gaps lie at opposite ends in turn.
+
+    Half are turned on their side. Every route must first lead away from the treasure.
+    """
+    rng = np.random.default_rng(number)
+    (width, height), count = rng.integers(12, 25, 2).tolist(), int(rng.integers(2, 5))
+    grid = np.full((height, width), ".")
+    for turn, row in enumerate(np.linspace(-1, height, count + 2)[1:-1].round().astype(int)):
+        gap = int(rng.integers(1, 4))
+        grid[row, np.s_[gap:] if turn % 2 else np.s_[:-gap]] = "P"
+    grid[0, rng.integers(3)], grid[-1, rng.integers(3) if count % 2 else -1] = "S", "T"
+    return {"map": grid_text(grid.T if number % 2 else grid)}

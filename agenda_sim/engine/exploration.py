@@ -28,18 +28,19 @@ _MOST_FLAT_REWARDS, _PAYING_SHARE, _FEWEST_PAYING = 16, 0.05, 3
 class Exploration(NamedTuple):
     """What exploring a task has found so far."""
 
-    steps: int
-    states: int
+    steps: int = 0
+    actions: int = 0
+    states: int = 0
     """How many it has saved. They are numbered from 0, which is the first start."""
-    way: tuple[int, ...]
+    way: tuple[int, ...] = ()
     """The states on the best known way from the start to a win. It is empty if none is known."""
-    way_cost: float
+    way_cost: float = 0.0
     """The sum of the negative rewards on that way, as a positive number, to compare ways by."""
-    complete: bool
+    complete: bool = False
     """Whether every action has been tried in every saved state."""
-    has_chance: bool
+    has_chance: bool = False
     """Whether one action, or starting again, has been seen to lead to two different states."""
-    dense_rewards: bool
+    dense_rewards: bool = False
     """Whether many steps pay, or pay differently, so that rewards can guide a learner."""
 
 
@@ -81,6 +82,7 @@ class Explorer:
         paying = self._paying_steps >= max(_FEWEST_PAYING, _PAYING_SHARE * self._steps)
         return Exploration(
             self._steps,
+            len(self._actions),
             len(self._saved),
             way if len(way) <= self._play.game.step_cap else (),
             cost,
@@ -92,11 +94,13 @@ class Explorer:
     def starts(self, states: Sequence[int], step_cap: int | None) -> Starts:
         """These states as the starts of a task, whose episodes are no longer than the base's."""
         longest = self._play.game.step_cap
+        # With chance, one way is not enough, and the cost of a step is what drives a learner on.
+        costly_chance = self._seen.has_chance and self._best_reward < 0
         return Starts(
             self.task,
             tuple(self._saved[state] for state in states),
             min(step_cap or longest, longest),
-            self._best_reward if self._rewards else None,
+            self._best_reward if self._rewards and not costly_chance else None,
             min(1.0, self.depth(states[0]) / (len(self._seen.best_way()[0]) or longest)),
         )
 

@@ -52,8 +52,9 @@ def _explore(agenda: Agenda, epsilon: float) -> Task:
 def _exploit(
     agenda: Agenda, reward: Reward, epsilon: float, why: Callable[[Task], str] | None
 ) -> Task:
+    estimates = reward.estimates  # first, as a reward may add tasks
     costs = agenda.switch_costs()
-    values = reward.estimates - reward.scale * costs
+    values = estimates - reward.scale * costs
     best = (-values).argsort(kind="stable")[:_OPTIONS_SHOWN].tolist()
     if values[best[0]] == np.inf:
         agenda.explain("exploit: the nearest task not tried yet")

@@ -1,18 +1,20 @@
-"""The recommended policy: the walker, on sources cut from the target."""
+"""The recommended policy: the walker, on whichever kind of source fits the scenario."""
 
-import numpy as np
+from collections.abc import Sequence
+from functools import partial
 
 from agenda_sim.engine.agenda import Agenda
 from agenda_sim.engine.needs import needs
+from agenda_sim.policies._frontier import Frontier, fits
+from agenda_sim.policies._own_states import OwnStates
+from agenda_sim.policies._stages import Rounds, Stage, Stages
 from agenda_sim.policies._walker import walker
 from agenda_sim.tasks.task import Task
 
 _SOURCE_SHARE = 0.25
 """No source gets more than this share of the budget that is left."""
-_PATIENCE = 1.5
-"""The advice is doubted once the run is this many times as long as its sources were."""
-_LATER_PATIENCE = 4
-"""The same after starting anew, which can lock in too."""
+_PATIENCE, _LATER_PATIENCE = 1.5, 4
+"""Sources are doubted once the run is so many times as long as they took: at first, and later."""
 _SETTLED = 3
 """So many wins in a row that change no greedy action show that learning has stopped."""
 _RESTART_SHARE = 0.25
@@ -20,64 +22,68 @@ _RESTART_SHARE = 0.25
 
 
 @needs(
+    {"learner.transfer": "optimistic", "learner.advice": "never"},
     reads=["agenda.bout_steps", "agenda.epsilon", "agenda.reach", "curriculum", "sources"],
     derived_sources=True,
 )
 def auto(agenda: Agenda) -> None:
-    """Work outwards through sources cut from the target, with the domain's best settings."""
-    walker(agenda, _Stages(agenda))
+    """Spread through a space of tasks, or make sources from the agent's own states."""
+    if fits(agenda):
+        walker(agenda, Frontier(agenda))
+    else:
+        stages = Stages(agenda, _rounds(agenda))
+        walker(agenda, stages, stages.why)
 
 
-class _Stages:
-    """The easiest source not learned yet pays most. Once one is beyond reach, none pays."""
+def _rounds(agenda: Agenda) -> Rounds:
+    """The agent's own states first, then the given sources if those fell short, then the target."""
+    cut = [task for task in agenda.pool if task.derived]
+    largest = max(target.states for target in agenda.targets)
+    smaller = [task for task in agenda.pool if task.states <= largest]
+    smaller.sort(key=lambda task: task.states)
+    why, learned = "", True
+    for target in agenda.targets:
+        own = OwnStates(agenda, target)
+        why = yield from own.rounds()
+        learned &= own.learned
+    if not learned and (cut or smaller):
+        reason = f"{why}; learn the {'pieces of the target' if cut else 'pool'}, smallest first"
+        yield [Stage(task, reason, partial(_learn, agenda, task)) for task in cut or smaller]
+        why = "the sources have given what they can"
+        if cut and len(agenda.targets) == 1:
+            yield from _doubt_the_sources(agenda, why)
+    while True:
+        yield _on_targets(agenda, why)
 
-    scale = 0.0
 
-    def __init__(self, agenda: Agenda) -> None:
-        self._agenda = agenda
-        self._index = {task: i for i, task in enumerate(agenda.tasks)}
-        smaller = [task for task in agenda.pool if task.states <= agenda.target.states]
-        derived = [task for task in agenda.pool if task.derived]
-        stages = derived or sorted(smaller, key=lambda task: task.states)
-        self._doubt_after = 0.0
-        """The step from which a settled policy counts as locked in; 0 for never."""
-        self.estimates = np.full(len(agenda.tasks), -np.inf)
-        for reward, task in enumerate([agenda.target, *reversed(stages)]):
-            self.estimates[self._index[task]] = reward
+def _learn(agenda: Agenda, source: Task) -> bool:
+    """Train on `source`, and return whether larger ones are worth trying."""
+    rule = dict(agenda.source_rule)
+    affordable = 1 + int(_SOURCE_SHARE * (agenda.settings.budget_steps - agenda.steps))
+    bout = agenda.train(**rule | {"steps": min(rule["steps"], affordable)})
+    if bout.stop == "cap" and not bout.successes:
+        agenda.explain(f"{source.name} was never won, so larger sources will not help")
+        return False
+    return True
 
-    def epsilon(self) -> float:
-        return 0.0
 
-    def train(self, task: Task, exploring: bool) -> None:
-        agenda = self._agenda
-        if exploring:
-            agenda.train(episodes=1)
-        elif task is agenda.target:
-            self._train_on_target()
-        else:
-            self._train_on_source(task)
-
-    def _train_on_source(self, task: Task) -> None:
-        agenda, rule = self._agenda, dict(self._agenda.source_rule)
-        affordable = 1 + int(_SOURCE_SHARE * (agenda.settings.budget_steps - agenda.steps))
-        rule["steps"] = min(rule["steps"], affordable)
-        bout = agenda.train(**rule)
-        self._doubt_after = _PATIENCE * agenda.steps * task.derived
-        self.estimates[self._index[task]] = -np.inf
-        if bout.stop == "cap" and not bout.successes:
-            agenda.explain(f"{task.name} was never won, so larger sources will not help")
-            self.estimates[:-1] = -np.inf
-
-    def _train_on_target(self) -> None:
-        """Advice can lock in a long way to the goal. If it seems to have, start anew."""
-        agenda, settings = self._agenda, self._agenda.settings
-        if settings.threshold is None or not 0 < self._doubt_after <= agenda.steps:
-            agenda.train(steps=settings.bout_steps)
+def _doubt_the_sources(agenda: Agenda, why: str) -> Rounds:
+    """Pieces of the target can lock in a long way to the goal. If they seem to have, start anew."""
+    doubt_after = _PATIENCE * agenda.steps
+    while True:
+        while agenda.settings.threshold is None or agenda.steps < doubt_after:
+            yield _on_targets(agenda, why)
+        settle = partial(agenda.train, mastered=_SETTLED)
+        yield [Stage(agenda.target, "see whether it has stopped learning", settle)]
+        if agenda.steps >= _RESTART_SHARE * agenda.settings.budget_steps:
             return
-        agenda.train(mastered=_SETTLED)
-        if agenda.steps < _RESTART_SHARE * settings.budget_steps:
-            agenda.explain("settled short of the threshold, so start again without the advice")
-            agenda.train(steps=settings.bout_steps, sources=[])
-            self._doubt_after = _LATER_PATIENCE * agenda.steps
-        else:
-            self._doubt_after = 0
+        restart = partial(agenda.train, steps=agenda.settings.bout_steps, sources=[])
+        yield [Stage(agenda.target, "settled short of the threshold, so start anew", restart)]
+        doubt_after = _LATER_PATIENCE * agenda.steps
+
+
+def _on_targets(agenda: Agenda, why: str) -> Sequence[Stage]:
+    several = len(agenda.targets) > 1
+    mix = dict.fromkeys(agenda.targets, 1) if several else None
+    train = partial(agenda.train, steps=agenda.settings.bout_steps, mix=mix)
+    return [Stage(agenda.target, f"{why}, so train on the target{'s' * several}", train)]

@@ -1,4 +1,4 @@
-"""The policies that make for a target: curriculum, sequence, walk and auto."""
+"""The policies that make for a target: curriculum, sequence and walk. And each beats scratch."""
 
 import statistics
 
@@ -47,22 +47,6 @@ def test_walk_takes_each_smaller_source_once_and_then_stays_on_the_target():
     assert set(tasks[2:]) == {"target"}
 
 
-def test_auto_prefers_sources_cut_from_the_target_to_a_given_pool():
-    tasks = [task for task, _ in began("auto")]
-    assert tasks[:6] == ["near-1", "near-2", "near-3", "near-4", "near-5", "target"]
-
-
-def test_auto_goes_straight_to_the_target_after_a_source_that_it_cannot_win():
-    tasks = [task for task, _ in began("auto", derive=False, sources={"cap_steps": 1}, seed=3)]
-    assert tasks[:2] == ["short", "target"]
-
-
-@pytest.mark.parametrize(("threshold", "restarts"), [(1000, True), (None, False)])
-def test_auto_starts_anew_only_when_short_of_a_threshold(threshold, restarts):
-    order = began("auto", agenda={"threshold": threshold, "budget_steps": 100_000})
-    assert (("target", []) in order) == restarts
-
-
 @pytest.mark.parametrize(
     ("name", "policy", "speedup"),
     [
@@ -89,8 +73,3 @@ def test_a_files_own_keys_win_over_the_domains_settings_for_auto():
     pooled = sim.load_scenario(ROWS | own | {"derive": False}).for_policy("auto")
     assert not any(task.derived for task in pooled.tasks)
     assert pooled.file.sources.streak_episodes == 2  # that rule was written for the given pool
-
-
-def test_auto_notices_that_it_has_settled_however_short_its_bouts():
-    order = began("auto", agenda={"threshold": 1000, "budget_steps": 20_000, "bout_steps": 5})
-    assert ("target", []) in order

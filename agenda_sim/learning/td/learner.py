@@ -27,7 +27,7 @@ from .values import MAX_CENTRES, Values, new_values, rows_per_step, weight_shape
 
 _DIVERGED = 1e12
 """A mean TD error beyond any reward that a game pays."""
-_MARGIN = 1e-9
+_MARGIN, _LEAST_MARGIN = 1e-9, 1e-100
 """It keeps an untried action just ahead of one that was tried and led nowhere."""
 _SPARE_ROWS = 200
 _FIRST_MOVES, _SLICE_SECONDS = 1_000, 0.02
@@ -289,7 +289,7 @@ class TDLearner:
         if starts and starts.step_reward is not None and self._lowers_values:
             steps = 1 / max(1 - settings.gamma, 1 / self._domain.game(starts.base).step_cap)
             never_winning = starts.step_reward * steps
-            never_winning += _MARGIN * abs(never_winning)
+            never_winning += max(_MARGIN * abs(never_winning), _LEAST_MARGIN)
             if never_winning < self._initial_value:
                 assert self._values is not None
                 weights = self._values.store.weights
