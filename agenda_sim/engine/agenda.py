@@ -208,9 +208,6 @@ class Agenda:
         task = self.position
         if weights and (task not in weights or self._session.position is None):
             task = max(weights, key=weights.__getitem__)
-        on_targets = all(map(self._graph.is_target, weights or [task]))
-        if steps is None and (converged or mastered or share) and not on_targets:
-            steps = self._session.plan.sources.cap_steps
         if share is not None and not (isinstance(share, _NUMBER) and 0 < share <= 1):
             raise AgendaSimError(f"share should be above 0 and at most 1, found {share!r}")
         stop = Stop(
@@ -220,6 +217,8 @@ class Agenda:
             _count("mastered", mastered),
             share and float(share),
         )
+        if stop.open_ended and not steps and not all(map(self._graph.is_target, weights or [task])):
+            stop = stop._replace(steps=self._session.plan.sources.cap_steps)
         advisers = None if sources is None else self._advisers(sources)
         self._session.move(task)
         bout = self._spend(self._session.train, task, stop, advisers, weights)

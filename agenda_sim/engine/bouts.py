@@ -32,7 +32,7 @@ class RunningBout:
         """The name of the stop rule that has ended it, or an empty string."""
         stop, fired = self.stop, self.explorer.news if self.explorer else self.tally.fired
         if not fired and stop.steps and self.tally.steps >= stop.steps:
-            return "cap" if stop.converged or stop.mastered or stop.share else "steps"
+            return "cap" if stop.open_ended else "steps"
         return fired
 
     def count(self, figures: Mapping[Task, TaskFigures]) -> None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from operator import add, sub
+from operator import add, itemgetter, sub
 from typing import Any, NamedTuple
 
 import msgspec
@@ -38,8 +38,6 @@ TALLY = np.dtype(
         ("returns", "f8", RETURNS_KEPT),
     ]
 )
-_TOTALS = slice(4, 9)
-"""The fields from `steps` to `total_td_error`, which are those of `TaskFigures`."""
 
 
 class Stop(NamedTuple):
@@ -53,6 +51,11 @@ class Stop(NamedTuple):
     """So many episodes in a row won, and changed no greedy action."""
     share: float | None = None
     """An episode earned this share of the task's maximum return."""
+
+    @property
+    def open_ended(self) -> bool:
+        """Whether it has a rule that may never fire. Then `steps` is a cap."""
+        return bool(self.converged or self.mastered or self.share)
 
 
 class TaskFigures(msgspec.Struct, frozen=True, gc=False, array_like=True):
@@ -83,6 +86,9 @@ class TaskFigures(msgspec.Struct, frozen=True, gc=False, array_like=True):
 
     def __sub__(self, other: "TaskFigures") -> "TaskFigures":
         return TaskFigures(*map(sub, astuple(self), astuple(other)))
+
+
+_totals = itemgetter(*map((TALLY.names or ()).index, TaskFigures.__struct_fields__))
 
 
 class Tally:
@@ -129,7 +135,7 @@ class Tally:
     @property
     def figures(self) -> TaskFigures:
         """The totals so far."""
-        return TaskFigures(*self.record.item()[_TOTALS])
+        return TaskFigures(*_totals(self.record.item()))
 
     @property
     def steps(self) -> int:
