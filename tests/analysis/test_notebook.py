@@ -117,7 +117,8 @@ def scalars(folder):
     return found
 
 
-def test_tensorboard_gets_the_runs_curves_and_changes_nothing(result, tmp_path):
+def test_tensorboard_gets_the_runs_curves_and_changes_nothing(result, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)  # tensorboardX would import it, which is slow
     assert sim.run(SCENARIO, in_turn, 1000, tensorboard=tmp_path).digest == result.digest
     found = scalars(tmp_path)
     west = result.target_checks["west"]

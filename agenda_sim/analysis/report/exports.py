@@ -12,6 +12,7 @@ from ..dataframes import arm_rows, run_rows
 
 _FORMULA_STARTS = "=", "+", "-", "@"
 _LETTERS_UNWRAPPED = 18
+"""A longer column of words is wrapped, so that the table stays within the page."""
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {
@@ -51,26 +52,25 @@ def latex_table(found: Findings) -> str:
         "    " + " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
         for cells in (rows[0], *(row.values() for row in rows))
     )
-    columns = "".join(_column([row[name] for row in rows], name in words) for name in rows[0])
+    widths = {name: max(len(name), *(len(row[name]) for row in rows)) for name in rows[0]}
+    wrapped = {name for name in words if widths.get(name, 0) > _LETTERS_UNWRAPPED}
+    kinds = dict.fromkeys(words, "l") | dict.fromkeys(wrapped, r"p{0.2\linewidth}")
+    columns = "".join(kinds.get(name, "r") for name in widths)
+    letters = sum(_LETTERS_UNWRAPPED if name in wrapped else widths[name] for name in widths)
+    size = r"\small" if letters <= 72 else r"\footnotesize" if letters <= 82 else r"\scriptsize"
     caption = " ".join([f"{title}: {tables.heading(found)}.", *notes(found, with_errors=False)])
     lines = [
         r"% Needs \usepackage{booktabs}",
         r"\begin{table}",
-        r"  \centering\small\setlength{\tabcolsep}{4pt}",
+        r"  \centering",
         rf"  \caption{{{caption.translate(_LATEX)}}}",
+        rf"  \smallskip{size}\setlength{{\tabcolsep}}{{4pt}}",
         rf"  \begin{{tabular}}{{{columns}}}",
         *(r"    \toprule", header, r"    \midrule", *body, r"    \bottomrule"),
         r"  \end{tabular}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _column(cells: Sequence[str], of_words: bool) -> str:
-    """Long words get a column that wraps them, so that the table stays within the page."""
-    if of_words and max(map(len, cells)) > _LETTERS_UNWRAPPED:
-        return r"p{0.2\linewidth}"
-    return "l" if of_words else "r"
 
 
 def _csv(rows: Sequence[Mapping[str, Any]]) -> str:
