@@ -7,7 +7,7 @@ import numpy as np
 from ..engine.settings import Threshold
 from ..runs.result import Result
 from .compare.course import PARTS, course_of, most_trained
-from .text_table import TextTable, number
+from .text_table import TextTable, form_for, number
 
 NO_SOURCES = "There are no source tasks. To give some, add [pool] or [[tasks]]."
 
@@ -69,11 +69,12 @@ def details(result: Result) -> Iterator[str | TextTable]:
 
 
 def _tests(result: Result) -> TextTable:
+    form = form_for(points[-1].mean_return for points in result.tested.values())
     rows = [
         {
             "Test": name,
             "Won": number(points[-1].success_rate, ".0%"),
-            "Mean return": number(points[-1].mean_return),
+            "Mean return": number(points[-1].mean_return, form),
         }
         for name, points in result.tested.items()
     ]
@@ -82,14 +83,15 @@ def _tests(result: Result) -> TextTable:
 
 def _targets(result: Result) -> TextTable:
     forgetting, transfer = result.forgetting, result.forward_transfer
+    form = form_for(checks[-1].mean_return for checks in result.target_checks.values())
     rows = [
         {
             "Target": name,
             "Won": number(checks[-1].success_rate, ".0%"),
-            "Mean return": number(checks[-1].mean_return),
-            "Forgetting": number(forgetting[name].mean_return),
+            "Mean return": number(checks[-1].mean_return, form),
+            "Forgetting": number(forgetting[name].mean_return, form),
             "Forward transfer": number(
-                transfer[name].mean_return if name in transfer else None, "+,"
+                transfer[name].mean_return if name in transfer else None, f"+{form}"
             ),
         }
         for name, checks in result.target_checks.items()
@@ -109,7 +111,8 @@ def _training(result: Result) -> Iterator[str | TextTable]:
     title = "Training, in the order of the walk"
     if len(shown) < len(trained):
         title += f": the {len(shown)} most trained of {len(trained):,} tasks"
-    rows = [_task_row(result, name) for name in trained if name in shown]
+    form = form_for(result.tasks[name].mean_return for name in shown)
+    rows = [_task_row(result, name, form) for name in trained if name in shown]
     capped = any(row["Note"] for row in rows)
     rows = [{key: text for key, text in row.items() if capped or key != "Note"} for row in rows]
     yield TextTable(title, rows, ["Task", "Note"])
@@ -120,14 +123,14 @@ def _training(result: Result) -> Iterator[str | TextTable]:
         yield f"Best paying   {result.best_paying}"
 
 
-def _task_row(result: Result, name: str) -> dict[str, str]:
+def _task_row(result: Result, name: str, form: str) -> dict[str, str]:
     task = result.tasks[name]
     return {
         "Task": name,
         "Steps": f"{task.steps:,}",
         "Episodes": f"{task.episodes:,}",
         "Won": number(task.successes / task.episodes if task.episodes else None, ".0%"),
-        "Mean return": number(task.mean_return),
+        "Mean return": number(task.mean_return, form),
         "Note": "hit its step cap" * task.capped,
     }
 

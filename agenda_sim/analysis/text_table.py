@@ -1,7 +1,8 @@
 """Tables of text, and how they are fitted to a terminal without cutting a word or a number."""
 
+import itertools
 import textwrap
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rich import box
@@ -34,17 +35,17 @@ class TextTable(NamedTuple):
             yield self._drawn(part)
 
     def _fitted(self, width: int) -> Iterator[Columns]:
-        """The table in its loosest form that fits; or else in parts, each with the first column."""
+        """The table in its loosest form that fits; or else in parts that repeat the rows' names."""
         for tightness in range(4):
             columns = {name: self._column(name, tightness, width) for name in self.rows[0]}
             if _width(columns) <= width:
                 break
-        first, *others = columns
-        part = {first: columns[first]}
-        for name in others:
-            if len(part) > 1 and _width(part | {name: columns[name]}) > width:
+        keys = list(itertools.takewhile(self.words.__contains__, columns))
+        part = {key: columns[key] for key in keys}
+        for name in list(columns)[len(keys) :]:
+            if len(part) > len(keys) and _width(part | {name: columns[name]}) > width:
                 yield part
-                part = {first: columns[first]}
+                part = {key: columns[key] for key in keys}
             part[name] = columns[name]
         yield part
 
@@ -78,10 +79,15 @@ def number(
     if value is None:
         return "–"
     if not form.endswith(("f", "%")):
-        size = max(map(abs, (value, *(ends or ()))))
-        form += ".1f" if size >= 10 or size == 0 else ".2f" if size >= 0.1 else ".4f"
+        form = form.rstrip(",") + form_for([value])
     form = form.replace("+", "+z") if "+" in form else f"z{form}"  # never "-0.0"
     return f"{value:{form}}{unit}" + (f" [{ends[0]:{form}}, {ends[1]:{form}}]" if ends else "")
+
+
+def form_for(values: Iterable[float | None]) -> str:
+    """A format with the decimals that suit the largest of `values`, so that a column lines up."""
+    size = max((abs(value) for value in values if value is not None), default=0)
+    return ",.1f" if size >= 10 else ",.2f" if size >= 0.1 or size == 0 else ",.4f"
 
 
 def _wrapped(text: str, width: int) -> str:

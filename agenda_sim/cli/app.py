@@ -1,5 +1,7 @@
 """The `agenda-sim` command. Each module of `commands` is a subcommand."""
 
+import atexit
+import gc
 import importlib
 import io
 import pkgutil
@@ -45,6 +47,7 @@ def _home(
 
 def main() -> None:
     """Run the command, and show any mistake as a plain message."""
+    atexit.register(gc.freeze)  # or collecting Numba's objects would delay the exit
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=SPELL_OUT)

@@ -19,6 +19,8 @@ from .pickled_code import PickledCode
 CELLS_AT_ONCE = 32
 
 _WARM_UP_EPISODES = 20
+_NETWORK_WARM_UP_STEPS = 2_500
+"""A network's update is compiled when the first one is due, which by default is before this."""
 
 
 class Cell(NamedTuple):
@@ -69,17 +71,20 @@ def overran(limit_seconds: float | None) -> str:
 def _warm_up(scenario: Scenario, cell: Cell) -> None:
     """Compile, so that no run is charged the time. A fault here shows again in the real runs."""
 
-    def one_step(agenda: Agenda) -> None:
+    learner = scenario.file.learner
+    steps = _NETWORK_WARM_UP_STEPS if learner.values == "network" else 1
+
+    def briefly(agenda: Agenda) -> None:
         agenda.move(agenda.tasks[0])
         agenda.move(agenda.target)
-        agenda.train(steps=1)
+        agenda.train(steps=steps)
 
     with suppress(Exception):
         if scenario.file.evaluation.episodes > _WARM_UP_EPISODES:
             scenario = scenario.overridden({"evaluation.episodes": 2})
         run = Run(scenario, cell.policy.load(), 0, cell.learner.load())
-        run.policy = one_step  # only now, as the real policy may need settings of its own
-        if not (run.own_learner or ":" in scenario.file.learner.algorithm):  # it may never return
+        run.policy = briefly  # only now, as the real policy may need settings of its own
+        if not (run.own_learner or ":" in learner.algorithm):  # it may never return
             run.play()
 
 

@@ -96,9 +96,9 @@ class Findings:
         """The names of the arms, the best first."""
         sign = 1 if self.ranked_by == "mean_steps" else -1
 
-        def place(name: str) -> float:
-            figure = getattr(self.arms[name], self.ranked_by)
-            return float("inf") if figure is None else sign * figure
+        def place(name: str) -> tuple[float, float]:
+            figure = getattr(arm := self.arms[name], self.ranked_by)
+            return float("inf") if figure is None else sign * figure, arm.mean_steps
 
         return sorted(self.arms, key=place)
 

@@ -5,20 +5,24 @@ from collections.abc import Iterator
 from ..text_table import number
 from .arms import describe
 from .findings import Findings
-from .statistics import FEWEST_FOR_BOOTSTRAP, resamples_scenarios
+from .statistics import FEWEST_FOR_BOOTSTRAP, FEWEST_FOR_VERDICT, resamples_scenarios
 from .summary import Summary
 
 _SEEDS_NAMED = 8
 _ERRORS_SHOWN = 10
+_REASONS = {"too few seeds": f"there are too few seeds: it needs {FEWEST_FOR_VERDICT}"}
 
 
 def notes(found: Findings, with_errors: bool = True) -> Iterator[str]:
     """Each note that applies, as a sentence or two."""
     yield from _on_intervals(found)
+    yield from _on_verdicts(found)
     if any(arm.reached is not None for arm in found.arms.values()):
         yield from _on_threshold(found)
     if found.ranked_by != "mean_steps" and len(found.arms) > 1:
-        yield "The gain and the verdict are against the baseline, on the same seeds."
+        baselines = set(found.baselines.values())
+        against = baselines.pop() if len(baselines) == 1 else "the baseline"
+        yield f"The gain and the verdict are against {against}, on the same seeds."
     if any(len(arm.targets) > 1 for arm in found.arms.values()):
         yield (
             "Forgetting is a target's best return less its last. Forward transfer is the return "
@@ -56,6 +60,15 @@ def _on_intervals(found: Findings) -> Iterator[str]:
         yield f"With fewer than {FEWEST_FOR_BOOTSTRAP} scenarios, they speak only of these ones."
 
 
+def _on_verdicts(found: Findings) -> Iterator[str]:
+    """The reasons for which the tables have no room."""
+    groups = found.arms, *found.scenarios.values()
+    for each in dict.fromkeys(arm.verdict for arms in groups for arm in arms.values()):
+        verdict, _, reason = each.partition(": ")
+        if reason:
+            yield f'A verdict is "{verdict}" because {_REASONS.get(reason, reason)}.'
+
+
 def _on_threshold(found: Findings) -> Iterator[str]:
     arms = found.arms.values()
     if len(found.outcomes) > 1:
@@ -74,7 +87,7 @@ def _on_threshold(found: Findings) -> Iterator[str]:
             f"bound; raise the budget. Within this budget, the ratio of steps is: {ratios}."
         )
     if found.ranked_by == "test_success" and any(arm.reached for arm in arms):
-        yield "A run ends at the threshold, so its last test comes after fewer steps if it is fast."
+        yield "A run ends at the threshold, so a faster arm has its last test sooner."
     if any(arm.mean_steps <= 1 for arm in arms):
         yield "The threshold is met without training, so the speed-ups mean nothing; raise it."
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from ..text_table import TextTable, number
+from ..text_table import TextTable, form_for, number
 from .findings import Findings
 from .summary import Measure, Summary
 
@@ -29,6 +29,8 @@ def tables(found: Findings) -> Iterator[TextTable]:
     measure = found.ranked_by
     order = found.ranking if measure == "test_success" else list(found.arms)
     arms = {name: found.arms[name] for name in order}
+    form = form_for(arm.final_return for arm in arms.values())
+    seconds = form_for(arm.seconds for arm in arms.values())
 
     def table(title: str, cells: Callable[[str, Summary], list[Cells]]) -> TextTable:
         rows = [{"Policy": name, **row} for name, arm in arms.items() for row in cells(name, arm)]
@@ -41,8 +43,8 @@ def tables(found: Findings) -> Iterator[TextTable]:
     if measure != "mean_steps" and any(arm.reached is not None for arm in arms.values()):
         yield table(_TITLES["mean_steps"], lambda name, arm: [_speed_cells(name, arm)])
     if any(len(arm.targets) > 1 for arm in arms.values()):
-        yield table("Each target at the end", _target_cells)
-    yield table("Means of a run", lambda name, arm: [_detail_cells(name, arm)])
+        yield table("Each target at the end", lambda _, arm: _target_cells(arm, form))
+    yield table("Means of a run", lambda name, arm: [_detail_cells(name, arm, form, seconds)])
     if len(found.outcomes) > 1:
         rows = [
             {"Scenario": scenario, **row}
@@ -71,19 +73,27 @@ def _open_above(text: str) -> str:
 
 
 def _main_rows(arms: Mapping[str, Summary], measure: Measure) -> list[Cells]:
+    form = (
+        ".0%" if measure == "test_success" else form_for(getattr(a, measure) for a in arms.values())
+    )
+
     def cells(name: str, arm: Summary) -> Cells:
         if measure == "mean_steps":
             return _speed_cells(name, arm)
         if measure == "test_success":
-            own = {"Success": number(arm.test_success, ".0%", arm.test_success_ci)}
+            own = {"Success": number(arm.test_success, form, arm.test_success_ci)}
         elif measure == "final_return":
-            own = {"Return": number(arm.final_return, ",", arm.final_return_ci)}
+            own = {"Return": number(arm.final_return, form, arm.final_return_ci)}
         else:
-            own = {"Return": number(arm.mean_return, ",", arm.return_ci)}
-        form = "+.0%" if measure == "test_success" else "+,"
-        return own | {"Gain": "" if name == arm.baseline else number(arm.gain, form, arm.gain_ci)}
+            own = {"Return": number(arm.mean_return, form, arm.return_ci)}
+        return own | {
+            "Gain": "" if name == arm.baseline else number(arm.gain, f"+{form}", arm.gain_ci)
+        }
 
-    return [{"Policy": n, **cells(n, arm), "Verdict": arm.verdict} for n, arm in arms.items()]
+    return [
+        {"Policy": name, **cells(name, arm), "Verdict": arm.verdict.partition(":")[0]}
+        for name, arm in arms.items()
+    ]
 
 
 def _speed_cells(name: str, arm: Summary) -> Cells:
@@ -107,28 +117,28 @@ def _test_cells(arm: Summary, tests: list[str]) -> Cells:
     return {f"{name} " if name == "Policy" else name: won.get(name, "–") for name in tests}
 
 
-def _target_cells(_: str, arm: Summary) -> list[Cells]:
+def _target_cells(arm: Summary, form: str) -> list[Cells]:
     return [
         {
             "Target": name,
-            "Return": number(target.final_return),
+            "Return": number(target.final_return, form),
             "Won": number(target.final_success, ".0%"),
-            "Forgetting": number(target.forgetting),
-            "Forward transfer": number(target.forward_transfer, "+,"),
+            "Forgetting": number(target.forgetting, form),
+            "Forward transfer": number(target.forward_transfer, f"+{form}"),
         }
         for name, target in arm.targets.items()
     ]
 
 
-def _detail_cells(name: str, arm: Summary) -> Cells:
+def _detail_cells(name: str, arm: Summary, form: str, seconds: str) -> Cells:
     parallel = arm.critical_steps < arm.mean_steps - 0.5
     return {
         "Source steps": number(arm.source_steps, ",.0f"),
         "Target steps": number(arm.target_steps, ",.0f"),
         "Critical path": number(arm.critical_steps if parallel else None, ",.0f"),
-        "Seconds": number(arm.seconds),
-        "Jump start": "" if name == arm.baseline else number(arm.jump_start, "+,"),
-        "Final return": number(arm.final_return),
+        "Seconds": number(arm.seconds, seconds),
+        "Jump start": "" if name == arm.baseline else number(arm.jump_start, f"+{form}"),
+        "Final return": number(arm.final_return, form),
         "Final success": number(arm.final_success, ".0%"),
     }
 

@@ -116,7 +116,9 @@ def plot_band(
         half = special.stdtrit(freedom, 0.975) * samples.std(axis=0) / np.sqrt(freedom)
         low, high = limits or (np.nanmin(samples), np.nanmax(samples))
         ends = np.clip(mean - half, low, high), np.clip(mean + half, low, high)
-        axes.fill_between(x, *ends, color=style["color"], alpha=0.15, linewidth=0)
+        axes.fill_between(x, *ends, color=style["color"], linewidth=0)
+        for band in axes.collections:  # many bands would hide the lines
+            band.set_alpha(min(0.18, 0.6 / len(axes.collections)))
     axes.plot(x, mean, **style)
 
 

@@ -115,11 +115,12 @@ def _curves(
         return None
     figure, grid = new_panels(panels, STEPS, label, 2.4, sharey=is_share)
     ends = {arm: max(run.steps for run in runs) for arm, runs in drawn.items()}
+    held = subject.findings.earlier_rules  # those runs kept only the points of change
     for axes, name in zip(grid, panels, strict=True):
         for arm, runs in drawn.items():
             if curves := [curve for run in runs if (curve := points(run, name))]:
                 steps = _steps_to(ends[arm])
-                values = np.array([_joined(curve, steps, is_share) for curve in curves])
+                values = np.array([_at(steps, curve, held) for curve in curves])
                 limits = (0, 1) if is_share else None
                 _plot_runs(axes, steps, values, runs, limits, look(subject.arms, arm))
         _scale_steps(axes, [_shown_to(runs) for runs in drawn.values()])
@@ -156,7 +157,7 @@ def _plot_runs(
 ) -> None:
     """A mean curve that fades once half of its runs have ended, as it then changes little."""
     half_ended = min(len(steps) - 1, np.searchsorted(steps, np.median([r.steps for r in runs])))
-    plot_band(axes, steps, values, limits, **style, alpha=0.35)
+    plot_band(axes, steps, values, limits, **style, alpha=0.5)
     mean = values.mean(axis=0)
     axes.plot(steps[: half_ended + 1], mean[: half_ended + 1], **style)
     if any(run.reached for run in runs) and len(runs) > 1:
@@ -204,11 +205,12 @@ def _names(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(names))[:_MAX_PANELS]
 
 
-def _joined(points: Points, steps: Array, by_lines: bool) -> Array:
-    """A curve's value at each of `steps`. Tests are far apart, so they are joined by lines."""
-    if by_lines:
-        return np.interp(steps, *np.array(points, dtype=float).T[:2], left=np.nan)
-    return _held(points, steps)[:, 1]
+def _at(steps: Array, points: Points, held: bool) -> Array:
+    """A curve's value at each of `steps`, with its points joined by lines unless they are held."""
+    if held:
+        return _held(points, steps)[:, 1]
+    table = np.array(points, dtype=float)
+    return np.interp(steps, table[:, 0], table[:, 1], left=np.nan)
 
 
 def _held(points: Points, steps: Array) -> Array:

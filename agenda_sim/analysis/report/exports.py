@@ -57,7 +57,7 @@ def latex_table(found: Findings) -> str:
     kinds = dict.fromkeys(words, "l") | dict.fromkeys(wrapped, r"p{0.2\linewidth}")
     columns = "".join(kinds.get(name, "r") for name in widths)
     letters = sum(_LETTERS_UNWRAPPED if name in wrapped else widths[name] for name in widths)
-    size = r"\small" if letters <= 72 else r"\footnotesize" if letters <= 82 else r"\scriptsize"
+    size = r"\small" if letters <= 68 else r"\footnotesize" if letters <= 75 else r"\scriptsize"
     caption = " ".join([f"{title}: {tables.heading(found)}.", *notes(found, with_errors=False)])
     lines = [
         r"% Needs \usepackage{booktabs}",

@@ -56,6 +56,7 @@ def test_the_table_says_in_words_what_is_significant(small):
     assert turned.arms["scratch"].verdict == "faster"
     few = sim.compare(small, dawdler, seeds=3, jobs=1)
     assert few.arms["dawdler"].verdict == "not significant: too few seeds"
+    assert "too few seeds" in str(few)
 
 
 def test_the_critical_path_takes_the_longer_of_two_branches(small):
