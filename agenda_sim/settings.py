@@ -1,5 +1,6 @@
 """The base of every table of a scenario file: checked, frozen, and clear about mistakes."""
 
+import functools
 from collections.abc import Collection, Mapping
 from typing import Any, Literal, Self, get_args, get_origin
 
@@ -31,7 +32,8 @@ class Settings(BaseModel):
         return cls.parse({key: table[key] for key in table if str(key).lower() in kinds})
 
     @classmethod
-    def kinds(cls) -> dict[str, Any]:
+    @functools.lru_cache(maxsize=256)
+    def kinds(cls) -> Mapping[str, Any]:
         """The type of each key, by the name that a file gives it."""
         return {field.alias or name: field.annotation for name, field in cls.model_fields.items()}
 
@@ -43,18 +45,21 @@ class Settings(BaseModel):
         kinds = cls.kinds()
         matched = match_keys(table, kinds)
         for key, value in matched.items():
-            with under(key):
-                matched[key] = _match_value(value, kinds[key])
+            # Teachers make thousands of tasks a second, and a plain number needs nothing here.
+            if type(value) not in (int, float) or get_origin(kinds[key]) is Literal:
+                with under(key):
+                    matched[key] = _match_value(value, kinds[key])
         return matched
 
 
 def match_keys(table: Mapping[str, Any], keys: Collection[str]) -> dict[str, Any]:
     """`table` with each key spelt as in `keys`. An unknown or repeated key is an error."""
+    if all(key in keys for key in table):
+        return dict(table)
     matched = {}
     for written, value in table.items():
         with under(written):
-            key = written if written in keys else match_name("key", str(written), keys)
-            if key in matched:
+            if (key := match_name("key", str(written), keys)) in matched:
                 raise AgendaSimError("is given twice, in different letter cases")
         matched[key] = value
     return matched
@@ -66,7 +71,7 @@ def _match_value(value: Any, kind: Any) -> Any:
         return match_name("choice", str(value), get_args(kind))
     if isinstance(value, bool) and kind not in (bool, bool | None, Any):
         raise AgendaSimError(f"cannot be true or false, found {str(value).lower()}")
-    if isinstance(value, str) and (word := value.strip().lower()) in _words(kind):
+    if isinstance(value, str) and (word := value.strip().lower()) != value and word in _words(kind):
         return word
     return value
 
