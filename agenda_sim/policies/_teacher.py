@@ -18,9 +18,9 @@ from agenda_sim.tasks.task import Task
 Vector = NDArray[np.float64]
 
 _FIRST_BOUT_STEPS = 200
-_LONGEST_BOUT_STEPS = 4_096
+_LONGEST_BOUT_STEPS = 8_192
 _MOST_DRAWS = 16
-"""Tasks drawn for one bout. In the longest bout that is one for each 256 steps, as in ACCEL."""
+"""The most tasks drawn for one bout. Making more would slow a quick learner down."""
 _EPISODES_WITHOUT_A_WIN = 100
 """After so many, the game may have no wins, and returns take the place of success rates."""
 _OPTIONS_SHOWN = 3
@@ -29,8 +29,8 @@ _OPTIONS_SHOWN = 3
 class TeacherOptions(Settings):
     """The keys of `[agenda.options]` that every teacher reads. A teacher's class adds its own."""
 
-    bout_growth: float = Field(default=0.01, ge=0, le=1)
-    """Bouts grow from `agenda.bout_steps` to this share of the steps so far, up to 4,096 steps."""
+    bout_growth: float = Field(default=0.02, ge=0, le=1)
+    """Bouts grow from `agenda.bout_steps` to this share of the steps so far, up to 8,192 steps."""
 
     @classmethod
     def declared(cls) -> Callable[[Function], Function]:

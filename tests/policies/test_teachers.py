@@ -236,10 +236,10 @@ def test_a_teachers_options_are_checked_and_those_of_others_left_alone():
         sim.run(GRIDS, "plr", overrides={"agenda.options": {"Staleness": 2, "window": "any"}})
 
 
-@pytest.mark.parametrize(("growth", "last_steps"), [(0.01, 495), (0, 200)])
+@pytest.mark.parametrize(("growth", "last_steps"), [(0.02, 990), (0, 200)])
 def test_bouts_start_short_and_grow_with_the_run(growth, last_steps):
     scenario = sim.load_scenario(
         ROW, {"agenda.budget_steps": 50_000, "agenda.options.bout_growth": growth}
     )
     lengths = [event.rules["steps"] for event in only(events.Began, watch(scenario, "tscl")[1])]
-    assert (lengths[0], lengths[-1]) == (200, pytest.approx(last_steps, abs=5))
+    assert (lengths[0], lengths[-1]) == (200, pytest.approx(last_steps, abs=10))
