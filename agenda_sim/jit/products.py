@@ -23,7 +23,7 @@ PLAIN, RELU, MASKED = range(3)
 """Where a result is replaced by 0: nowhere, where it is negative, or where a mask is 0."""
 
 NARROW, WIDE = 8, 64
-"""A result's sides are multiples of the first, and zeros are skipped if its width is of the second."""
+"""A result's sides are multiples of `NARROW`. Zeros are skipped if its width is one of `WIDE`."""
 _SHALLOW = 16
 """With no more terms than this, to look for zeros costs more than it saves."""
 
@@ -51,7 +51,12 @@ def aligned_zeros(*shape: int) -> Matrix:
 
 
 def product(
-    out: Matrix, base: Matrix, left: Matrix, right: Matrix, mode: int = PLAIN, mask: Matrix | None = None
+    out: Matrix,
+    base: Matrix,
+    left: Matrix,
+    right: Matrix,
+    mode: int = PLAIN,
+    mask: Matrix | None = None,
 ) -> tuple[int, ...]:
     """The `PRODUCT` record for `out = base + left @ right`, where `base` may be a single row.
 
@@ -137,7 +142,9 @@ class _Kernels:
         with self.each("rows", NARROW) as top, self.each("columns", NARROW) as left:
             square = [self.load("right", code.add(left, _WHOLE(i)), top, kind) for i in side]
             for bit in 1, 2, 4:
-                lanes = [[(j & ~bit | i & bit) + NARROW * bool(j & bit) for j in side] for i in side]
+                lanes = [
+                    [(j & ~bit | i & bit) + NARROW * bool(j & bit) for j in side] for i in side
+                ]
                 square = [
                     code.shuffle_vector(square[i & ~bit], square[i | bit], _lanes(lanes[i]))
                     for i in side
@@ -186,7 +193,10 @@ class _Kernels:
             last = code.icmp_signed("<=", left, _WHOLE(64))
             terms = code.select(last, left, _WHOLE(64))
             begun = code.not_(self.equal(first, 0))
-            so_far = {f"sum{end}": code.select(begun, job[f"out{end}"], job[f"base{end}"]) for end in ("", "_down")}
+            so_far = {
+                f"sum{end}": code.select(begun, job[f"out{end}"], job[f"base{end}"])
+                for end in ("", "_down")
+            }
             job.update(so_far)
             with self.each("rows", 1) as row:
                 with code.if_else(by_row) as (if_by_row, otherwise):

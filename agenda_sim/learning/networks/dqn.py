@@ -37,6 +37,11 @@ class Samples(NamedTuple):
     discounts: NDArray[np.float64]
 
 
+def new_samples() -> Samples:
+    """Room for one chunk of a batch."""
+    return Samples(*np.zeros((2, CHUNK), np.int64), *np.zeros((2, CHUNK)))
+
+
 class DQN:
     """The `Algorithm` that learns from remembered steps, towards a lagging copy of the network."""
 
@@ -49,7 +54,7 @@ class DQN:
         self._method = Method(
             own.batch_steps, own.update_every_steps, own.return_steps, own.learning_rate
         )
-        self._samples = Samples(*np.zeros((2, CHUNK), np.int64), *np.zeros((2, CHUNK)))
+        self._samples = new_samples()
         self.environments = own.environments or 4
         self.period = own.target_every_steps
         self.memory_rows = max(own.memory_steps, 4 * self.environments)

@@ -75,6 +75,11 @@ class Environments:
         self.progress["turn"] = self.progress["playing"] = 0
         self.progress["episodes_left"] = NEVER
 
+    def release(self) -> None:
+        """Give up the states. A user's environment is seeded only when it gets a new one."""
+        self._places.clear()
+        self.tasks = [None] * len(self.tasks)
+
     def assign(self, env: int, task: Task) -> float:
         """Let one environment play `task`. Compiled code calls this, and expects a number."""
         if task is self.tasks[env]:
@@ -84,8 +89,9 @@ class Environments:
         # A state that owns a user's environment is costly to make, and can play any task.
         if state is None or self._restorable or len(state) != game.state_size + game.scratch_size:
             state = game.new_state()
-        self._collect(env, self.batch.figures.item(env))
-        self.batch.figures[env] = 0
+        if self.tasks[env]:
+            self._collect(env, self.batch.figures.item(env))
+            self.batch.figures[env] = 0
         self.tasks[env], self._places[env] = task, (bound, state)
         self.batch.bindings[env] = *bound.addresses, state.ctypes.data, len(state), game.step_cap
         return 0.0
@@ -105,7 +111,10 @@ class Environments:
         return taken
 
     def make_room_in_log(self, more: int) -> None:
-        """Let every episode's log of actions take so many more."""
+        """Let the episodes' logs take so many more actions between them."""
+        if not self._restorable:
+            return
+        more = more // len(self.tasks) + 1
         log, needed = self.batch.log, int(self.batch.episodes["actions"].max()) + more
         if needed > len(log):
             self.batch = self.batch._replace(log=np.pad(log, ((0, 2 * needed - len(log)), (0, 0))))

@@ -47,17 +47,22 @@ class Evaluator:
         while tally.record["episodes"] < total:
             interrupts.check()
             play_from_python(*arguments, int(progress["actions"]) + _ACTIONS_A_CALL)
+        environments.release()
         earned, won = float(tally.record["total_return"]), int(tally.record["successes"])
         return Evaluation(earned / total, won / total, tally.steps)
 
     def outputs(self, observed: Vector) -> Matrix:
         """The network's outputs for one observation."""
-        _forward_one(self._network, self._memory, np.array(observed, np.float64), np.zeros(1, np.int64))
+        _forward_one(
+            self._network, self._memory, np.array(observed, np.float64), np.zeros(1, np.int64)
+        )
         return self._network.outputs[0, : self._behaviour.actions + self._behaviour.critic].copy()
 
 
 @with_fixed_types
-def _forward_one(network: Network, memory: Memory, observed: Vector, rows: NDArray[np.int64]) -> None:
+def _forward_one(
+    network: Network, memory: Memory, observed: Vector, rows: NDArray[np.int64]
+) -> None:
     rows[0] = remember(memory, observed)
     recall(memory, rows, network.inputs)
     run(network.forward, np.int64(1))

@@ -7,22 +7,22 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from ...errors import AgendaSimError
 from ...tasks.domain import Domain
 from ...tasks.game import Game
 from ...tasks.rules import State
 from ...tasks.streams import derive_seed
 from ...tasks.task import Task
-from ..learner import Evaluation, Snapshot
+from ..advice import Advisers
+from ..learner import Arrays, Evaluation, Snapshot
 from ..settings import LearnerSettings
+from ..stored import Stored, names_of, require
 from ..tally import Tally, TaskFigures
+from .checkpoint import load_training, save_training
 from .dqn import DQN
 from .environments import shape_of
 from .evaluation import Evaluator
 from .ppo import PPO
 from .training import Algorithm, Knowledge, Training
-
-ADVICE_BYTES = 128_000_000
 
 
 class NetworkLearner:
@@ -30,6 +30,8 @@ class NetworkLearner:
 
     An episode goes on to its end when the learner enters another task, and counts for its own.
     """
+
+    exact_checkpoints = True
 
     def __init__(self, domain: Domain, settings: LearnerSettings, seed: int) -> None:
         self._domain, self._settings, self._seed = domain, settings, seed
@@ -40,24 +42,19 @@ class NetworkLearner:
         self._training: Training | None = None
         """Made on meeting the first game, which gives the network's shape."""
         self._mix: dict[Task, float] = {}
-        self._left: dict[Task, Knowledge] = {}
-        """What it knew on leaving each task."""
+        self._advisers = Advisers[Knowledge](settings)
 
     def enter(self, task: Task, sources: Sequence[Task] | None) -> None:
         if sources is None and list(self._mix) == [task]:
             return
         self._leave()
         if sources is not None:
-            advice = [self._advice(source) for source in sources]
-            self._meet(task).start_from(advice)
-        self._set_mix({task: 1.0})
+            self._meet(task).start_from(self._advisers.of(sources))
+        self._set_mix([task], np.ones(1))
 
     def enter_mix(self, tasks: Sequence[Task], weights: NDArray[np.float64]) -> None:
         self._leave()
-        mix = dict.fromkeys(tasks, 0.0)
-        for task, weight in zip(tasks, weights.tolist(), strict=True):
-            mix[task] += weight
-        self._set_mix(mix)
+        self._set_mix(tasks, weights)
 
     def train(self, tally: Tally, steps: int) -> None:
         assert self._training is not None
@@ -103,6 +100,37 @@ class NetworkLearner:
         stride = len(environments.tasks)
         return Snapshot(game.picture(state), *so_far, favourites, task.name, stride)
 
+    def save(self) -> Arrays:
+        if self._training is None or not self._mix:
+            return {}
+        copies, size = self._advisers.copies, self._training.knowledge().weights.size
+        weights = np.array([each.weights for each in copies.values()], np.float32)
+        return save_training(self._training) | {
+            "mix_tasks": names_of(self._mix),
+            "mix_weights": np.array(list(self._mix.values())),
+            "advisers": names_of(copies),
+            "adviser_weights": weights.reshape(-1, size),
+            "adviser_units": np.array([each.value_unit for each in copies.values()]),
+        }
+
+    def load(self, arrays: Arrays, tasks: Mapping[str, Task]) -> None:
+        if not arrays:
+            return
+        stored, self._training = Stored(arrays, tasks), None
+        mixed, advisers = stored.tasks("mix_tasks"), stored.tasks("advisers")
+        shares = stored.array("mix_weights", np.float64, len(mixed))
+        require((shares >= 0).all() and shares.sum() > 1e-9, "the mix has no task to draw")
+        training = self._meet(mixed[0])
+        load_training(training, stored, self._domain.restorable)
+        self._set_mix(mixed, shares)
+
+        size = training.knowledge().weights.size
+        weights = stored.array("adviser_weights", np.float32, len(advisers), size)
+        units = stored.array("adviser_units", np.float64, len(advisers)).tolist()
+        self._advisers = Advisers(self._settings)
+        for task, copy in zip(advisers, map(Knowledge, weights, units), strict=True):
+            self._advisers.keep(task, copy)
+
     def _meet(self, task: Task) -> Training:
         return self._training or self._meet_game(self._domain.game(task))
 
@@ -113,7 +141,10 @@ class NetworkLearner:
             self._evaluator = Evaluator(domain, self._training, self.samples)
         return self._training
 
-    def _set_mix(self, mix: dict[Task, float]) -> None:
+    def _set_mix(self, given: Sequence[Task], weights: NDArray[np.float64]) -> None:
+        mix = dict.fromkeys(given, 0.0)
+        for task, weight in zip(given, weights.tolist(), strict=True):
+            mix[task] += weight
         self._mix, tasks, ends = mix, list(mix), list(accumulate(mix.values()))
         environments = self._meet(tasks[0]).environments
         environments.draw = lambda fraction: tasks[bisect_right(ends, fraction * ends[-1])]
@@ -121,19 +152,5 @@ class NetworkLearner:
         environments.batch.episodes["counts"] = [task in mix for task in environments.tasks]
 
     def _leave(self) -> None:
-        """Keep a copy of the weights, if one task was trained on alone and there is room."""
-        if self._training is None or len(self._mix) != 1 or self._settings.advice == "never":
-            return
-        [task], knowledge = self._mix, self._training.knowledge()
-        roomy = (len(self._left) + 1) * knowledge.weights.nbytes <= ADVICE_BYTES
-        if roomy or task in self._left or self._settings.advice == "always":
-            self._left[task] = knowledge
-
-    def _advice(self, source: Task) -> Knowledge:
-        if source not in self._left:
-            raise AgendaSimError(
-                f"no copy of the network was kept for {source.name!r}, so it can give no advice; "
-                'set this to "always", and train on that task alone, not in a mix',
-                ("learner", "advice"),
-            )
-        return self._left[source]
+        if self._training is not None and len(self._mix) == 1:
+            self._advisers.keep(next(iter(self._mix)), self._training.knowledge())

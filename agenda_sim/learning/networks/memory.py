@@ -50,14 +50,14 @@ def new_memory(rows: int, scaling: Matrix) -> Memory:
 
 
 class Normaliser:
-    """Running statistics of the observations, which give each feature a mean of 0 and a spread of 1.
+    """Running statistics of the observations, which bring each feature to mean 0 and spread 1.
 
     A feature that has only ever been 0 or 1 is left alone, as a rare one would become huge.
     """
 
     def __init__(self, features: int) -> None:
         self.statistics = np.zeros((6, features))
-        """Each feature's count, sum, sum of squares, least, most, and how many were neither 0 nor 1."""
+        """By feature: count, sum, sum of squares, least, most, and how many were not 0 or 1."""
         self.scaling = np.zeros((2, features), np.float32)
         self.forget()
 

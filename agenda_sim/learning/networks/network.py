@@ -108,7 +108,9 @@ class Layers:
         for layer, weights in enumerate(self.matrices(self.parameters[row])):
             into, out = self._padded[layer], self._activations[layer + 1][:, : weights.shape[1]]
             mode = PLAIN if layer + 1 == len(self._shapes) else RELU
-            yield product(out, weights[into], self._activations[layer][:, :into], weights[:into], mode)
+            yield product(
+                out, weights[into], self._activations[layer][:, :into], weights[:into], mode
+            )
 
     def _backward(self) -> Any:
         for layer, gradient in reversed(list(enumerate(self.matrices(self.parameters[GRADIENT])))):
@@ -158,7 +160,7 @@ def prepare_backward(network: Network) -> None:
 
 @vectorised
 def adam(network: Network, learning_rate: float, max_norm: float) -> None:
-    """One step of Adam (Kingma and Ba 2015) on the gradient, clipped to `max_norm`. It clears it."""
+    """One step of Adam (Kingma and Ba 2015) on the clipped gradient, which it then clears."""
     parameters, single = network.parameters, np.float32
     weights, gradient = parameters[WEIGHTS], parameters[GRADIENT]
     mean, square = parameters[MEAN], parameters[SQUARE]

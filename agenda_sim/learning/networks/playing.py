@@ -102,7 +102,7 @@ def bind_world(
 
 @compiled_apart
 def _act(world: Any, state: State, action: int, rng: Stream, out: Vector) -> tuple[Any, ...]:
-    """Reset or step, then observe. Return the reward, the reported one, the outcome and the steps."""
+    """Reset or step, then observe. Return the reward, the reported one, outcome and steps."""
     reward, reported, outcome, frames = 0.0, 0.0, GOING, 0
     if action == _RESET:
         rules.reset(world, state, rng)

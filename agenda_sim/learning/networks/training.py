@@ -45,10 +45,17 @@ class Algorithm(Protocol):
 
 
 class Knowledge(NamedTuple):
-    """A copy of a network's weights, and the reward that an output of 1 stood for."""
+    """A network's weights, and the reward that an output of 1 stood for."""
 
     weights: Matrix
     value_unit: float
+
+    @property
+    def bytes(self) -> int:
+        return self.weights.nbytes
+
+    def copy(self) -> "Knowledge":
+        return Knowledge(self.weights.copy(), self.value_unit)
 
 
 class Training:
@@ -86,11 +93,11 @@ class Training:
         return self.layers.network, self.memory, self.environments.batch, self.behaviour
 
     def knowledge(self) -> Knowledge:
-        """A copy of what the network knows now."""
-        return Knowledge(self.layers.parameters[WEIGHTS].copy(), self.value_unit)
+        """What the network knows now. It is not a copy."""
+        return Knowledge(self.layers.parameters[WEIGHTS], self.value_unit)
 
     def start_from(self, sources: Sequence[Knowledge]) -> None:
-        """Learn anew from the mean of the sources' weights, or from random ones if there are none."""
+        """Learn anew from the mean of the sources' weights, or with none, from random ones."""
         parameters, progress = self.layers.parameters, self.environments.progress
         parameters[:] = self.layers.network.updates[:] = self.memory.written[:] = 0
         self.environments.batch.episodes["last_error"] = 0

@@ -3,62 +3,35 @@
 A game's state is never stored, as nothing could check it. The episode is played again instead.
 """
 
-from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from ...tasks.game import Game
 from ...tasks.rules import GOING, WON_TRUNCATED
 from ...tasks.task import Task
 from ..learner import Arrays
+from ..stored import LARGEST, Stored, names_of, require
 from .loop import EPISODE, UNCHOSEN, Play
 from .mix import FIGURES, Mix
 from .store import Knowledge
 
-_LARGEST = 1e100
-"""No stored number is larger, so that none overflows in a sum."""
 
-
-class Checkpoint:
-    """The arrays from `TDLearner.save`. Each method raises ValueError for what does not fit."""
-
-    def __init__(self, arrays: Arrays, tasks: Mapping[str, Task]) -> None:
-        self._arrays = arrays
-        self._tasks = tasks
-
-    def array(self, name: str, dtype: DTypeLike, *shape: int | None) -> NDArray[Any]:
-        """A copy of the array `name`. None in `shape` stands for any length."""
-        _require(name in self._arrays, f"{name} is missing")
-        array = np.asarray(self._arrays[name])
-        typed = array.dtype.kind == "U" if dtype is str else array.dtype == dtype
-        shaped = array.ndim == len(shape) and all(
-            wanted in (None, found) for wanted, found in zip(shape, array.shape, strict=True)
-        )
-        _require(typed and shaped, f"the {name} do not fit the game")
-        if array.dtype.kind == "f":
-            _require((abs(array) < _LARGEST).all(), f"the {name} are not all numbers")
-        return array.copy()
-
-    def tasks(self, name: str) -> list[Task]:
-        """The tasks that the array `name` names."""
-        names = self.array(name, str, None).tolist()
-        for each in names:
-            _require(each in self._tasks, f"there is no task {each!r:.80}")
-        return [self._tasks[each] for each in names]
+class Checkpoint(Stored):
+    """The arrays from `TDLearner.save`."""
 
     def knowledge(self, count: int, features: int, width: int) -> list[Knowledge]:
         """So many sets of weights. Unless `features` is 0, each has a row for every feature."""
         counts = self.array("row_counts", np.int64, count).tolist()
-        _require(min(counts) >= 0, "a count of rows is negative")
+        require(min(counts) >= 0, "a count of rows is negative")
         keys = self.array("keys", np.int64, sum(counts))
         rows = self.array("weights", np.float64, sum(counts), width)
         ends = np.cumsum(counts)[:-1]
         known = list(map(Knowledge, np.split(keys, ends), np.split(rows, ends)))
         for each in known:
             fits = not features or np.array_equal(each.keys, np.arange(features))
-            _require(fits and _distinct(each.keys), "the keys do not fit the game")
+            require(fits and _distinct(each.keys), "the keys do not fit the game")
         return known
 
     def epsilons(self) -> dict[Task, float]:
@@ -73,7 +46,7 @@ class Checkpoint:
         strength = self.array("trace_strength", np.float64, len(live))
         weights = knowledge.rows.size + knowledge.rows.shape[1]  # with the row for unseen keys
         fits = (live < weights).all() and _distinct(live) and strength.all()
-        _require(fits, "the traces do not fit the weights")
+        require(fits, "the traces do not fit the weights")
         return live, strength
 
     def restore_mix(self, mix: Mix) -> None:
@@ -93,12 +66,12 @@ class Checkpoint:
             UNCHOSEN <= episode.next_action < len(game.actions)
             and GOING <= episode.outcome <= WON_TRUNCATED
             and 0 <= episode.epsilon <= 1
-            and abs(episode.earned) < _LARGEST
+            and abs(episode.earned) < LARGEST
             and (actions < len(game.actions)).all()
             and rng[0]
             and episode.first_rng
         )
-        _require(sound, "the episode does not fit the game")
+        require(sound, "the episode does not fit the game")
         play.rng[0] = episode.first_rng
         game.reset(play.state, play.rng)
         steps, outcome = 0, GOING
@@ -108,7 +81,7 @@ class Checkpoint:
             steps += frames
         can_go_on = outcome == GOING and steps < game.step_cap
         same = steps == episode.steps and (can_go_on or episode.outcome != GOING)
-        _require(same, "the episode's actions do not lead to where it stood")
+        require(same, "the episode's actions do not lead to where it stood")
         play.rng[:] = rng
 
 
@@ -123,15 +96,5 @@ def save_mix(mix: Mix) -> Arrays:
     }
 
 
-def names_of(tasks: Iterable[Task]) -> NDArray[np.str_]:
-    """The array that `Checkpoint.tasks` reads."""
-    return np.array([task.name for task in tasks], str)
-
-
 def _distinct(numbers: NDArray[Any]) -> bool:
     return bool(np.diff(np.sort(numbers)).all())
-
-
-def _require(condition: object, fault: str) -> None:
-    if not condition:
-        raise ValueError(fault)

@@ -14,14 +14,15 @@ from ...tasks.rules import GOING, TRUNCATED, WON, WON_TRUNCATED, State, Vector
 from ...tasks.streams import new_stream
 from ...tasks.task import Task
 from .. import interrupts
+from ..advice import Advisers
 from ..learner import Arrays, Evaluation, Snapshot
 from ..settings import LearnerSettings
+from ..stored import names_of
 from ..tally import Tally, TaskFigures
 from . import loop
-from .advice import Advisers
-from .checkpoint import Checkpoint, names_of, save_mix
+from .checkpoint import Checkpoint, save_mix
 from .mix import Mix
-from .store import Knowledge, knowledge_in, new_store, set_initial_value
+from .store import Knowledge, combine, knowledge_in, new_store, set_initial_value
 from .traces import Traces, new_traces
 from .values import MAX_CENTRES, Values, new_values, rows_per_step, weight_shape
 
@@ -65,7 +66,7 @@ class TDLearner:
         """One for the task, or for each task of the mix that has been drawn."""
         self._epsilons: dict[Task, float] = {}
         """Its ε on leaving each task."""
-        self._advisers = Advisers(settings)
+        self._advisers = Advisers[Knowledge](settings)
         self._mix = Mix(new_stream(seed, "mix"))
         self._initial_value = settings.initial_value
         self._values: Values | None = None
@@ -86,7 +87,8 @@ class TDLearner:
             set_initial_value(self._values.store, self._initial_value)
         else:
             self._episode["epsilon"] = self._settings.epsilon
-            known = self._advisers.advice(sources) if sources else self._initial_weights(self._game)
+            copies, mean = self._advisers.of(sources or ()), self._settings.transfer != "sum"
+            known = combine(copies, mean) if copies else self._initial_weights(self._game)
             self._set_weights(known, self._game)
         self._drop_optimism(task)
 

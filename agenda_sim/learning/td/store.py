@@ -1,5 +1,6 @@
 """What a TD learner knows: rows of weights, found by key, that grow as it meets new situations."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -64,6 +65,18 @@ def knowledge_in(store: Store) -> Knowledge:
     used = store.used[0]
     rows = store.weights.reshape(len(store.keys), -1)
     return Knowledge(store.keys[1:used], rows[1:used])
+
+
+def combine(known: Sequence[Knowledge], mean: bool) -> Knowledge:
+    """Eq. 3 and 4: the sum, or the mean, of the sources' values wherever each is defined.
+
+    Starting from these values is the same as learning with them as look-ahead advice (Eq. 1).
+    """
+    all_keys = np.concatenate([each.keys for each in known])
+    keys, row_of, counts = np.unique(all_keys, return_inverse=True, return_counts=True)
+    rows = np.zeros((len(keys), known[0].rows.shape[1]))
+    np.add.at(rows, row_of, np.concatenate([each.rows for each in known]))
+    return Knowledge(keys, rows / counts[:, None] if mean else rows)
 
 
 @compiled

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from learners import DOMAIN, learner_with, table_of, train
 
 import agenda_sim as sim
-from agenda_sim.learning import interrupts
+from agenda_sim.learning import advice, interrupts
 from agenda_sim.learning.tally import Stop, Tally
-from agenda_sim.learning.td import advice
 
 STEP = DOMAIN.map_task("step", "ST")
 TWIN = DOMAIN.map_task("twin", "ST")
