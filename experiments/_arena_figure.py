@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,15 +13,17 @@ from matplotlib.ticker import EngFormatter
 
 from agenda_sim.analysis.compare.comparison import Comparison
 from agenda_sim.analysis.compare.outcome import Outcome
+from agenda_sim.files import replacing
 
 from ._niches import Search
+from ._results import ROOT
 
-_FOLDER = Path(__file__).parents[1] / "docs" / "figures"
 _LEVELS = range(3)
 _COLOURS = {"runner": "#1b9e50", "fighter": "#d62728", "walk": "#1f77b4", "scratch": "#ff7f0e"}
 
 
 def draw(name: str, searches: Mapping[str, Sequence[Search]], apple: Comparison) -> None:
+    """Write the figure to `docs/figures`."""
     figure = Figure(figsize=(12, 4), layout="constrained")
     panels = figure.subplot_mosaic(
         [[agent, "distance", "apple"] for agent in searches], width_ratios=[1.15, 1, 1.1]
@@ -37,9 +38,8 @@ def draw(name: str, searches: Mapping[str, Sequence[Search]], apple: Comparison)
         panel.spines[["top", "right"]].set_visible(False)
         panel.set_ylim(bottom=0)
         panel.legend(frameon=False)
-    _FOLDER.mkdir(exist_ok=True, parents=True)
-    figure.savefig(_FOLDER / f"{name}.png", dpi=90)
-    print(f"Drew docs/figures/{name}.png")
+    with replacing(ROOT / "docs" / "figures" / f"{name}.png") as file:
+        figure.savefig(file, format="png", dpi=90)
 
 
 def _task_space(panel: Axes, agent: str, runs: Sequence[Search]) -> None:
@@ -83,7 +83,7 @@ def _agenda(panel: Axes, arms: Mapping[str, Sequence[Outcome]]) -> None:
 
 
 def _held(run: Outcome, steps: np.ndarray) -> np.ndarray:
-    """The return at each of `steps`; 0 until the run has come to the target."""
+    """The return at each of `steps`; 0 until the first check."""
     checked = [on_target + on_sources for on_target, on_sources, _ in run.curve]
     returns = np.array([0, *(earned for _, _, earned in run.curve)])
     return returns[np.searchsorted(checked, steps, side="right")]

@@ -5,8 +5,12 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
 
 import agenda_sim as sim
+from agenda_sim.analysis.compare.statistics import mean
 from agenda_sim.analysis.compare.tables import speedup_text
 
 ROOT = Path(__file__).parents[1]
@@ -40,6 +44,12 @@ def arms_table(comparison: sim.Comparison) -> str:
         for name, arm in comparison.arms.items()
     ]
     return table([*header, "Tuned to"] if comparison.tuned else header, rows)
+
+
+def mean_text(samples: NDArray[Any], style: str) -> str:
+    """The mean of `samples` and its 95% interval, each in the format `style`."""
+    value, (low, high) = mean(samples[None])
+    return f"{value:{style}} [{low:{style}}, {high:{style}}]"
 
 
 def chosen(comparison: sim.Comparison, arm: str) -> str:

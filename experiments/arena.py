@@ -3,9 +3,11 @@
 import agenda_sim as sim
 
 from ._arena_figure import draw
-from ._niches import search_both
+from ._niches import search_both, search_table
+from ._paper import measure
+from ._results import arms_table
 
-_TUNED = {
+SEARCH = {
     "learner.alpha": [0.1, 0.3, 0.6, 0.9],
     "learner.epsilon": [0.0, 0.03, 0.1, 0.2],
     "learner.lambda": [0.5, 0.8, 0.95],
@@ -13,23 +15,19 @@ _TUNED = {
 }
 
 
-def main() -> None:
+def main() -> dict[str, str]:
+    """The searches, and the agenda on the paper's layout and on unseen ones."""
     searches = search_both(range(1_000, 1_020), {})
-    apple = sim.compare("arena-apple", seeds=100)
-    print(apple)
-    draw("arena", searches, apple)
-
-    unseen = [sim.load_scenario("arena-apple", {"target.layout_seed": n}) for n in range(1, 31)]
-    for title, tuning in (
-        ("at the scenario's settings", {}),
-        ("each arm tuned", {"tune": _TUNED, "tune_trials": 48, "tune_on": "arena-apple"}),
-    ):
-        found = sim.compare(unseen, seeds=10, **tuning)
-        print(f"30 other layouts, {title}")
-        for name, arm in found.arms.items():
-            low, high = arm.speedup_ci
-            print(
-                f"  {name}: {arm.mean_steps:,.0f} steps, {arm.reached} of {arm.runs} reached, "
-                f"{arm.speedup:.2f}× [{low:.2f}, {high:.2f}]",
-                found.tuned[name].settings if tuning else "",
-            )
+    unseen = [
+        sim.load_scenario("arena-apple", {"target.layout_seed": n}) for n in range(1000, 1030)
+    ]
+    comparisons = {
+        "apple": measure("arena", "arena-apple", None, 100),
+        "layouts": measure("arena-layouts", unseen, None, 10),
+        "layouts-tuned": measure(
+            "arena-tuned", unseen, None, 10, tune=SEARCH, tune_trials=48, tune_on="arena-apple"
+        ),
+    }
+    draw("arena", searches, comparisons["apple"])
+    tables = {name: arms_table(each) for name, each in comparisons.items()}
+    return {"search": search_table(searches)} | tables

@@ -1,17 +1,27 @@
-"""Print one Markdown table. Name parts, such as `learning`, to time only those."""
+"""Print one Markdown table of timings. Name groups to time only those."""
 
+import argparse
 import os
 import sys
 
-from . import commands, environments, learning
+from . import commands, environments, learning, networks
 
-PARTS = {"learning": learning, "environments": environments, "commands": commands}
+GROUPS = {
+    "learning": learning.rows,
+    "networks": networks.rows,
+    "environments": environments.rows,
+    "commands": commands.rows,
+}
 
 if __name__ == "__main__":
-    if hasattr(os, "sched_setaffinity"):  # one core, for the peers too
+    parser = argparse.ArgumentParser("python -m benchmarks.speed", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(GROUPS))
+    names = parser.parse_args().names
+    if unknown := [name for name in names if name not in GROUPS]:
+        parser.error(f"unknown group {unknown[0]!r}; the choices are {', '.join(GROUPS)}")
+    if sys.platform == "linux":  # one core, for the peers too
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    print("| What | Measured | Goal | Met |\n|---|---|---|---|")
-    for name in sys.argv[1:] or PARTS:
-        for what, measured, goal, met in PARTS[name].rows():
-            verdict = {None: "", True: "yes", False: "**no**"}[met]
-            print(f"| {what} | {measured} | {goal} | {verdict} |", flush=True)
+    print("| What | Measured |\n|---|---|")
+    for name in names or GROUPS:
+        for what, measured in GROUPS[name]():
+            print(f"| {what} | {measured} |", flush=True)

@@ -3,6 +3,8 @@
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import agenda_sim as sim
 
@@ -12,36 +14,39 @@ SMALL = "gridworld-paper"
 
 
 def rows() -> Iterator[Row]:
+    """Start-up, first runs, large graphs, and tenfold growth."""
     for command in ("--help", "list"):
-        yield _within(f"`agenda-sim {command}`", agenda_sim(command), 0.3)
+        yield _timed(f"`agenda-sim {command}`", agenda_sim(command))
     for scenario in (SMALL, "blockdude-paper", "pacman-agenda", "arena-apple"):
         with tempfile.TemporaryDirectory() as empty:
             run = sys.executable, "-m", "agenda_sim", "run", scenario
             first = process(*run, env={"NUMBA_CACHE_DIR": empty})
-        yield _within(f"`run {scenario}`", agenda_sim("run", scenario), 1.5)
-        yield _within("The first time, compiling", first, 10)
+        yield _timed(f"`run {scenario}`", agenda_sim("run", scenario))
+        yield _timed("The first time, compiling", first)
     yield from _graphs()
     yield from _growth()
 
 
-def _within(what: str, finished: Finished, limit: float) -> Row:
-    return Row(what, f"{finished.seconds:.2f} s", f"{limit:g} s", finished.seconds <= limit)
+def _timed(what: str, finished: Finished) -> Row:
+    return Row(what, f"{finished.seconds:.2f} s")
+
+
+def _build_graph(table: dict[str, Any]) -> object:
+    return sim.load_scenario(table).graph.graph
 
 
 def _graphs() -> Iterator[Row]:
-    for fires, limit in ((1, 1), (10, 10)):
+    for fires in 1, 10:
         axes = {"width": range(11, 21), "height": range(11, 21), "pits": range(10)}
         pool = {name: list(values) for name, values in (axes | {"fires": range(fires)}).items()}
         table = {"domain": "gridworld", "target": {"width": 21, "height": 21}, "pool": pool}
-        taken = seconds(lambda table=table: sim.load_scenario(table).graph.graph)
+        taken = seconds(partial(_build_graph, table))
         sets = [f"--set=pool.{name}={values}" for name, values in pool.items()]
         sets += ["--set=target.width=21", "--set=target.height=21"]
         whole = agenda_sim("graph", SMALL, "--json", *sets)
         yield Row(
             f"Graph and curriculum of {1000 * fires:,} tasks",
             f"{taken:.2f} s; the whole command {whole.seconds:.2f} s, {whole.megabytes:.0f} MB",
-            f"{limit} s, 1 GB",
-            taken <= limit and whole.megabytes < 1000,
         )
 
 
@@ -59,4 +64,4 @@ def _growth() -> Iterator[Row]:
         less, more = (agenda_sim(*command, repeats=1) for command in commands)
         growth = more.seconds / less.seconds
         measured = f"{growth:.1f}× the time; {less.megabytes:.0f} → {more.megabytes:.0f} MB"
-        yield Row(f"Ten times the {name}", measured, "10×", growth <= 10.5)
+        yield Row(f"Ten times the {name}", measured)

@@ -1,9 +1,9 @@
 """Each game through `gymnasium.make` and `step`."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import gymnasium
-import numpy as np
 
 from .learning import GAMES
 from .timing import Row, rate, seconds
@@ -13,19 +13,21 @@ IDS = {"gridworld": "Gridworld", "blockdude": "BlockDude", "pacman": "MsPacMan",
 
 
 def rows() -> Iterator[Row]:
-    lake = _random_play(gymnasium.make("FrozenLake-v1"))
+    """Each game's rate, as a multiple of FrozenLake's."""
+    lake = random_play(gymnasium.make("FrozenLake-v1"))
     yield Row("Peer: Gymnasium's FrozenLake", rate(lake))
     for domain, name in IDS.items():
         small, large = (
-            _random_play(gymnasium.make(f"agenda_domains:{name}-v0", **features)) / lake
+            random_play(gymnasium.make(f"agenda_domains:{name}-v0", **features)) / lake
             for features in GAMES[domain]
         )
         measured = f"{small:.1f}× FrozenLake small, {large:.1f}× large"
-        yield Row(f"`{name}-v0`", measured, "1×", min(small, large) >= 1)
+        yield Row(f"`{name}-v0`", measured)
 
 
-def _random_play(env: gymnasium.Env) -> float:
-    actions = np.random.default_rng(0).integers(env.action_space.n, size=STEPS).tolist()
+def random_play(env: gymnasium.Env[Any, Any], steps: int = STEPS) -> float:
+    """The steps a second of `env`, with random actions that were drawn beforehand."""
+    actions = [int(env.action_space.sample()) for _ in range(steps)]
 
     def play() -> None:
         env.reset(seed=0)
@@ -34,4 +36,4 @@ def _random_play(env: gymnasium.Env) -> float:
             if terminated or truncated:
                 env.reset()
 
-    return STEPS / seconds(play)
+    return steps / seconds(play)

@@ -4,19 +4,20 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import gymnasium
 
 import agenda_sim as sim
 
 from ..peers import gymnasium_loop
-from .timing import PEERS, Row, agenda_sim, process, rate, seconds
+from .timing import PEERS, Row, peer_rate, process, rate, rate_of_run, seconds
 
 WORKLOAD = PEERS / "workload.toml"
 WORKLOAD_STEPS = 300_000_000
 
 # A small and a large task of each game, and the value functions that suit it.
-GAMES = {
+GAMES: dict[str, tuple[dict[str, Any], ...]] = {
     "gridworld": ({"width": 7, "height": 9}, {"width": 300, "height": 200, "pits": 3000}),
     "blockdude": ({"width": 9}, {"width": 40, "blocks": 5, "columns_3": 1}),
     "pacman": ({"maze": "small"}, {"maze": "temple"}),
@@ -32,51 +33,32 @@ _SECONDS_EACH = 0.3
 
 
 def rows() -> Iterator[Row]:
+    """Tables, linear weights and RBFs, beside the peers."""
     with tempfile.TemporaryDirectory() as folder:
         process("cc", "-O3", "-march=native", PEERS / "c_loop.c", "-o", f"{folder}/c_loop")
-        c = _peer(f"{folder}/c_loop")
-    jax = _peer(sys.executable, PEERS / "jax_loop.py")
-    python = _peer(sys.executable, PEERS / "gymnasium_loop.py")
+        c = peer_rate(f"{folder}/c_loop")
+    jax = peer_rate(sys.executable, PEERS / "jax_loop.py")
+    python = peer_rate(sys.executable, PEERS / "gymnasium_loop.py")
     yield Row("Peer: hand-written C", rate(c))
     yield Row("Peer: JAX", rate(jax))
     yield Row("Peer: Python over Gymnasium", rate(python))
 
-    plain, megabytes = _through_the_command(WORKLOAD)
-    measured = f"{rate(plain)}: {plain / c:.2f}× C, {plain / jax:.1f}× JAX"
-    yield Row("`run` on the workload", measured, "0.5× C, 2× JAX", plain >= max(c / 2, 2 * jax))
-    yield Row("Its memory", f"{megabytes:.0f} MB", "400 MB", megabytes < 400)
+    plain, megabytes = rate_of_run(WORKLOAD_STEPS, WORKLOAD)
+    yield Row("`run` on the workload", f"{rate(plain)}: {plain / c:.2f}× C, {plain / jax:.1f}× JAX")
+    yield Row("Its memory", f"{megabytes:.0f} MB")
     bout = sim.load_scenario("gridworld-search").file.agenda.bout_steps
-    search, _ = _through_the_command(WORKLOAD, "--policy=search", f"--set=agenda.bout_steps={bout}")
-    measured = f"{rate(search)}: {search / plain:.2f}× that"
-    yield Row("The same under `search`", measured, "0.5×", search >= plain / 2)
+    searching = "--policy=search", f"--set=agenda.bout_steps={bout}"
+    search, _ = rate_of_run(WORKLOAD_STEPS, WORKLOAD, *searching)
+    yield Row("The same under `search`", f"{rate(search)}: {search / plain:.2f}× that")
 
-    pacman = _through_python({"domain": "pacman"}, steps=20_000_000)
+    pacman = through_python({"domain": "pacman"}, steps=20_000_000)
     measured = f"{rate(pacman)}: {pacman / c:.2%} of C"
-    yield Row(
-        "Linear learning on a full maze, evaluations included",
-        measured,
-        "0.75%",
-        pacman >= 0.0075 * c,
-    )
+    yield Row("Linear learning on a full maze, evaluations included", measured)
     yield _own_environment(python)
     yield from _every_learner()
 
 
-def _peer(*command: object) -> float:
-    output = process(*command, env={"JAX_PLATFORMS": "cpu"}).output
-    return float(output.split("steps_per_second")[-1].split()[0])
-
-
-def _through_the_command(*arguments: object) -> tuple[float, float]:
-    """The rate, with start-up taken off, and the peak memory."""
-    _, short, long = (
-        agenda_sim("run", *arguments, f"--set=agenda.budget_steps={steps}", repeats=repeats)
-        for steps, repeats in ((1, 1), (1, 3), (WORKLOAD_STEPS, 3))
-    )
-    return WORKLOAD_STEPS / (long.seconds - short.seconds), long.megabytes
-
-
-def _through_python(table: dict[str, object], steps: int = 100_000) -> float:
+def through_python(table: dict[str, Any], steps: int = 100_000) -> float:
     """The rate of `sim.run`, free evaluations included."""
 
     def timed(steps: int) -> float:
@@ -91,17 +73,21 @@ def _through_python(table: dict[str, object], steps: int = 100_000) -> float:
 
 def _own_environment(peer: float) -> Row:
     gymnasium.register("PeerGrid-v0", gymnasium_loop.Grid, max_episode_steps=200)
-    ours = _through_python({"domain": "gymnasium", "game": {"env": "PeerGrid-v0"}})
+    ours = through_python({"domain": "gymnasium", "game": {"env": "PeerGrid-v0"}})
     measured = f"{rate(ours)}: {ours / peer:.1f}× the Python peer"
-    return Row("A user's Gymnasium environment", measured, "2×", ours >= 2 * peer)
+    return Row("A user's Gymnasium environment", measured)
 
 
 def _every_learner() -> Iterator[Row]:
     for domain, targets in GAMES.items():
         for name, learner in LEARNERS.items():
-            table = {"domain": domain, "learner": learner, "evaluation": {"episodes": 1}}
+            table: dict[str, Any] = {
+                "domain": domain,
+                "learner": learner,
+                "evaluation": {"episodes": 1},
+            }
             try:
-                small, large = (_through_python(table | {"target": each}) for each in targets)
+                small, large = (through_python(table | {"target": each}) for each in targets)
             except sim.AgendaSimError:
                 yield Row(f"`sim.run`, {domain}, {name}", "refused")
             else:

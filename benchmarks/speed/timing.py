@@ -23,13 +23,15 @@ print(f"\\n{seconds} {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}", 
 
 
 class Row(NamedTuple):
+    """A line of the table."""
+
     what: str
     measured: str
-    goal: str = ""
-    met: bool | None = None
 
 
 class Finished(NamedTuple):
+    """A program that has run: its time, its peak memory and what it printed."""
+
     seconds: float
     megabytes: float
     output: str
@@ -61,5 +63,22 @@ def agenda_sim(*arguments: object, repeats: int = REPEATS) -> Finished:
     return sorted(runs)[repeats // 2]
 
 
+def peer_rate(*command: object) -> float:
+    """The steps a second that a peer prints last."""
+    output = process(*command, env={"JAX_PLATFORMS": "cpu"}).output
+    return float(output.split("steps_per_second")[-1].split()[0])
+
+
+def rate_of_run(steps: int, *arguments: object) -> tuple[float, float]:
+    """The rate of `agenda-sim run`, with start-up taken off, and its peak memory."""
+    few = 5_000  # enough to load all the compiled code
+    _, short, long = (
+        agenda_sim("run", *arguments, f"--set=agenda.budget_steps={budget}", repeats=repeats)
+        for budget, repeats in ((few, 1), (few, REPEATS), (few + steps, REPEATS))
+    )
+    return steps / (long.seconds - short.seconds), long.megabytes
+
+
 def rate(steps_per_second: float) -> str:
+    """A rate as the table shows it."""
     return f"{steps_per_second / 1e6:.3g} M steps/s"

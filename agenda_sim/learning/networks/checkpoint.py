@@ -23,10 +23,11 @@ def save_training(training: Training) -> dict[str, NDArray[Any]]:
     """The arrays that `load_training` reads."""
     memory, environments = training.memory, training.environments
     batch, filled = environments.batch, memory.written[0]
+    log = batch.log[: batch.episodes["actions"].max()]
     arrays = _of_fixed_shape(training) | {
         "observations": memory.observations[:filled],
         "steps": memory.steps[:filled],
-        "actions": batch.log[: batch.episodes["actions"].max()],
+        "actions": log * (np.arange(len(log))[:, None] < batch.episodes["actions"]),
         "episode_tasks": names_of(task for task in environments.tasks if task),
         "figure_tasks": names_of(environments.figures),
         "task_figures": np.array(

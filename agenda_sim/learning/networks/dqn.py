@@ -46,7 +46,8 @@ class DQN:
     """The `Algorithm` that learns from remembered steps, towards a lagging copy of the network."""
 
     critic = False
-    value_range = 10.0
+    value_range = 50.0
+    """Large, so that actions whose values differ by little can still be told apart."""
     memory_key = "memory_steps"
 
     def __init__(self, settings: LearnerSettings) -> None:

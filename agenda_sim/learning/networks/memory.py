@@ -50,14 +50,15 @@ def new_memory(rows: int, scaling: Matrix) -> Memory:
 
 
 class Normaliser:
-    """Running statistics of the observations, which bring each feature to mean 0 and spread 1.
+    """Running statistics of the observations, to bring each feature to mean 0 and spread 1.
 
-    A feature that has only ever been 0 or 1 is left alone, as a rare one would become huge.
+    A flag, which is either 0 or one other number, becomes 0 or 1 instead. A rare one would otherwise
+    become huge, and zeros cost the network no time.
     """
 
     def __init__(self, features: int) -> None:
-        self.statistics = np.zeros((6, features))
-        """By feature: count, sum, sum of squares, least, most, and how many were not 0 or 1."""
+        self.statistics = np.zeros((5, features))
+        """By feature: count, sum, sum of squares, least and most."""
         self.scaling = np.zeros((2, features), np.float32)
         self.forget()
 
@@ -72,21 +73,21 @@ class Normaliser:
         seen = memory.observations[chosen].astype(np.float64)
         if not np.isfinite(seen).all():
             return False
-        count, total, squares, least, most, fractional = self.statistics
+        count, total, squares, least, most = self.statistics
         if not count[0]:
             least[:] = most[:] = seen[0]
         count += len(seen)
         total += seen.sum(axis=0)
-        squares += (squared := seen * seen).sum(axis=0)
-        fractional += (squared != seen).sum(axis=0)
+        squares += (seen * seen).sum(axis=0)
         np.minimum(least, seen.min(axis=0), out=least)
         np.maximum(most, seen.max(axis=0), out=most)
 
-        mean = total / count
+        mean, extreme = total / count, np.where(most > -least, most, least)
+        flag = abs(squares - extreme * total) <= 1e-9 * squares  # x² = cx only at 0 and c
         deviation = np.sqrt(np.maximum(squares / count - mean * mean, 0))
-        spread = np.where(most > least, np.maximum(deviation, (most - least) / _LIMIT), abs(mean))
-        self.scaling[0] = np.where(fractional, mean, 0)
-        self.scaling[1] = 1 / np.where(fractional, np.maximum(spread, 1e-30), 1)
+        spread = np.where(flag, abs(extreme), np.maximum(deviation, (most - least) / _LIMIT))
+        self.scaling[0] = np.where(flag, 0, mean)
+        self.scaling[1] = 1 / np.where(spread > 1e-30, spread, 1)
         return True
 
 

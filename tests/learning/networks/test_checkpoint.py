@@ -10,7 +10,7 @@ from agenda_sim.tasks.catalog import find_domain
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("steps", [0, 3, 35, 333])
 def test_a_loaded_learner_does_just_what_the_saved_one_does(algorithm, steps):
-    domain = find_domain("gridworld")({"observation": "view"})
+    domain = find_domain("gridworld")({"observation": "view", "levels": "mazes"})
     features = {"style": "maze", "height": 5, "layout_seed": "fresh"}
     tasks = {f"w{n}": domain.task(f"w{n}", features | {"width": n}) for n in (3, 5, 7)}
     first, *others = tasks.values()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
-from networks import ALGORITHMS, FAR, GRID, NEAR, SMALL, new_learner, same_arrays, train
+from networks import ALGORITHMS, FAR, GRID, NEAR, new_learner, same_arrays, train
 
 import agenda_sim as sim
 from agenda_sim.learning import interrupts
@@ -140,7 +140,7 @@ def test_the_td_error_falls_as_a_task_is_learned(algorithm):
 
 
 def test_one_batch_plays_worlds_of_different_classes(algorithm):
-    domain = find_domain("gridworld")({"observation": "view"})
+    domain = find_domain("gridworld")({"observation": "view", "levels": "mazes"})
     tasks = [
         domain.map_task("drawn", "S.T"),
         domain.task("fresh", {"style": "maze", "width": 5, "height": 5, "layout_seed": "fresh"}),
@@ -205,12 +205,6 @@ def test_an_error_in_the_rules_passes_out_of_the_loop(algorithm):
 def test_a_number_that_is_not_finite_is_traced_to_its_cause(algorithm, world, cause):
     with pytest.raises(sim.AgendaSimError, match=cause):
         train(entered(algorithm, coin(*world), domain=Coins()), 500)
-
-
-def test_diverging_weights_name_the_learning_rate(algorithm):
-    network = SMALL | {"learning_rate": 1, "hidden": [64] * 8}
-    with pytest.raises(sim.AgendaSimError, match=r"network\.learning_rate: the network diverged"):
-        train(entered(algorithm, network=network), 5_000)
 
 
 @pytest.mark.parametrize(

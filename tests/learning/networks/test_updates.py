@@ -147,10 +147,10 @@ def test_an_update_of_dqn_follows_the_gradient_of_the_papers_loss(hidden, reward
     check_update(layers, before, x[rows], loss, 10)
 
 
-def test_a_rare_flag_is_left_alone_and_other_features_are_standardised():
+def test_a_rare_flag_becomes_1_and_other_features_are_standardised():
     normaliser = Normaliser(3)
     memory = new_memory(100, normaliser.scaling)
-    memory.observations[0, 0], memory.observations[:, 1:] = 1, [[10, 7], [14, 7]] * 50
+    memory.observations[0, 0], memory.observations[:, 1:] = 0.25, [[10, 7], [14, 7]] * 50
     memory.written[0] = 100
     assert normaliser.add_latest(memory, 100)
-    assert normaliser.scaling == pytest.approx(np.array([[0, 12, 7], [1, 1 / 2, 1 / 7]]))
+    assert normaliser.scaling == pytest.approx(np.array([[0, 12, 0], [4, 1 / 2, 1 / 7]]))

@@ -1,0 +1,51 @@
+"""Steps a second of the built-in PPO and DQN, beside JAX on the same work."""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+
+import gymnasium
+
+import agenda_sim as sim
+
+from .environments import random_play
+from .timing import PEERS, Row, peer_rate, process, rate, rate_of_run, seconds
+
+STEPS = {"ppo": (2_000_000, 200_000), "dqn": (600_000, 60_000)}
+"""Of the small workload, and of the wide one."""
+WIDE = "--set=game.observation=view", "--set=learner.network.hidden=[256, 256]"
+OWN_ENVIRONMENTS = {"CartPole-v1": 200_000, "minigrid:MiniGrid-DoorKey-5x5-v0": 20_000}
+
+
+def rows() -> Iterator[Row]:
+    """Each network on both workloads, and PPO on users' environments."""
+    for name, (small, wide) in STEPS.items():
+        workload, peer = PEERS / f"workload_{name}.toml", (PEERS / "jax_networks.py", name)
+        for what, steps, ours, theirs in (
+            ("6 inputs and layers of 64", small, (), ()),
+            ("a view of 202 inputs and layers of 256", wide, WIDE, ("--wide",)),
+        ):
+            jax = peer_rate(sys.executable, *peer, *theirs)
+            found, megabytes = rate_of_run(steps, workload, *ours)
+            measured = f"{rate(found)}: {found / jax:.2f}× JAX's {rate(jax)}; {megabytes:.0f} MB"
+            yield Row(f"{name.upper()}, {what}", measured)
+        with tempfile.TemporaryDirectory() as empty:
+            run = "-m", "agenda_sim", "run", workload, "--set=agenda.budget_steps=5000"
+            first = process(sys.executable, *run, env={"NUMBA_CACHE_DIR": empty})
+        yield Row(f"The first run of {name.upper()}, compiling", f"{first.seconds:.2f} s")
+    for env, steps in OWN_ENVIRONMENTS.items():
+        yield _own_environment(env, steps)
+
+
+def _own_environment(env: str, steps: int) -> Row:
+    tables = {
+        "domain": "gymnasium",
+        "game": {"env": env},
+        "learner": {"algorithm": "actor-critic", "values": "network"},
+        "agenda": {"policy": "scratch", "budget_steps": steps},
+        "evaluation": {"every_steps": steps, "episodes": 1},
+    }
+    ours = steps / seconds(partial(sim.run, sim.load_scenario(tables)))
+    share = ours / random_play(gymnasium.make(env), steps // 4)
+    return Row(f"PPO on `{env}`", f"{rate(ours)}: {share:.0%} of random actions with no learner")
