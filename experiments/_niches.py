@@ -97,9 +97,9 @@ def _column(agent: str, runs: Sequence[Search]) -> dict[str, str]:
     return {
         "Most trained in the paper's niche": f"{in_niche} of {len(runs)}",
         "Most trained": commonest([run.preferred for run in runs]),
-        "Step at which it was learned": f"{np.median([r.preferred_learned for r in runs]):,.0f}",
+        "Learned at step": f"{np.median([r.preferred_learned for r in runs]):,.0f}",
         "Best paying": commonest([run.best_paying for run in runs]),
-        "Step at which that was learned": f"{np.median([r.best_paying_learned for r in runs]):,.0f}",
+        "That one learned at step": f"{np.median([r.best_paying_learned for r in runs]):,.0f}",
         "Best paying learned later, where the two differ": f"{later} of {len(apart)}",
         "Spearman's ρ of return and edges away: mean (range)": (
             f"{np.mean(ranks):.2f} ({min(ranks):.2f} to {max(ranks):.2f})"

@@ -1,4 +1,4 @@
-"""Figure 1 of the agenda paper with the built-in DQN and PPO, and what a memory does to forgetting."""
+"""Figure 1 of the agenda paper with the built-in DQN and PPO, and a test of forgetting."""
 
 import numpy as np
 from joblib import Parallel, delayed

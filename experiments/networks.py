@@ -1,4 +1,4 @@
-"""The built-in PPO and DQN at their defaults on two standard tasks, beside Stable-Baselines3's PPO."""
+"""The networks' defaults on two standard tasks, beside Stable-Baselines3's PPO."""
 
 from importlib.util import find_spec
 from typing import Any

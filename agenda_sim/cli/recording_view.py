@@ -58,9 +58,11 @@ def show_expectations(judged: Sequence[Expectation]) -> None:
         out.print(Text.assemble(verdict, f"  expect.{key} = {wanted}, found {got}"), soft_wrap=True)
 
 
-def show_difference(difference: Exception, header: Header) -> None:
-    """Print where a replay differs, and any library whose version does."""
+def show_difference(difference: Exception, header: Header, network: bool) -> None:
+    """Print where a replay differs, and what may be the cause."""
     err.print(f"The replay does not agree: {difference}", soft_wrap=True)
     for name, here in versions().items():
         if header.versions.get(name, here) != here:
             err.print(f"It was recorded with {name} {header.versions[name]}; this is {here}.")
+    if network:
+        err.print("If it was recorded on another processor, that one may round differently.")

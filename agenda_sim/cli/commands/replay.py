@@ -73,7 +73,8 @@ def _recording(folder: str, trust: bool, as_json: bool) -> bool:
             replay = Replay(recording, callbacks=[callback])
             result = replay.play()
     except Difference as difference:
-        show_difference(difference, recording.header)
+        network = recording.scenario.file.learner.values == "network"
+        show_difference(difference, recording.header, network)
         if as_json:
             show_result(replay.result, True, agrees=False, first_difference=difference.number)
         return False

@@ -87,6 +87,7 @@ def _check_episodes(training: Training, filled: int) -> None:
     require(
         progress["playing"] in (0, count)
         and 0 <= progress["turn"] <= progress["playing"]
+        and progress["episodes_left"] > NEVER // 2
         and going[progress["turn"] : progress["playing"]].all()
         and _within(episodes["outcome"], GOING, WON_TRUNCATED + 1)
         and _within(episodes["action"], 0, training.shape[1])
@@ -94,7 +95,7 @@ def _check_episodes(training: Training, filled: int) -> None:
         and _within((memory.written[0] - 1 - rows) % len(memory.steps), 0, 2 * count),
         "the episodes do not fit the memory",
     )
-    batch.order[:], progress["episodes_left"] = np.arange(count), NEVER
+    batch.order[:] = np.arange(count)
 
 
 def _replay_episodes(environments: Environments, stored: Stored, actions: int) -> None:

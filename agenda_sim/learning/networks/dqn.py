@@ -131,7 +131,7 @@ def update(
 
 @compiled
 def _draw(memory: Memory, method: Method, samples: Samples, count: int, rng: Stream) -> None:
-    """Choose random steps, and follow each for a few rewards.
+    """Choose random steps, and follow each for a few rewards, or until an action that explored.
 
     All advance together, so that the processor waits for many far-flung rows at once.
     """
@@ -146,10 +146,10 @@ def _draw(memory: Memory, method: Method, samples: Samples, count: int, rng: Str
             row = below(rng, filled)
         samples.rows[place] = samples.rows_ahead[place] = row
         samples.rewards[place], samples.discounts[place] = 0.0, 1.0
-    for _ in range(method.return_steps):
+    for later in range(method.return_steps):
         for place in range(count):
             step = steps[samples.rows_ahead[place]]
-            if step.action != NO_ACTION:
+            if step.action != NO_ACTION and (step.probability or not later):
                 samples.rewards[place] += samples.discounts[place] * step.reward
                 samples.discounts[place] *= step.discount
                 samples.rows_ahead[place] = step.next

@@ -25,7 +25,7 @@ STEP = np.dtype(
         ("next", "i4"),  # its own row if the step was terminal
         ("reward", "f8"),
         ("discount", "f8"),  # 0 if the step was terminal
-        ("probability", "f8"),
+        ("probability", "f8"),  # of the action, by the policy that is being learned
         ("value", "f8"),
         ("advantage", "f8"),
     ]
@@ -50,7 +50,7 @@ def new_memory(rows: int, scaling: Matrix) -> Memory:
 
 
 class Normaliser:
-    """Running statistics of the observations, to bring each feature to mean 0 and spread 1.
+    """Running statistics of the observations, which give features mean 0 and spread 1.
 
     A flag, which is either 0 or one other number, becomes 0 or 1 instead. A rare one would otherwise
     become huge, and zeros cost the network no time.

@@ -212,8 +212,10 @@ def _choose(
             left -= outputs[each]
             action += left >= 0
         step.probability = outputs[action] / total
-    elif uniform(rng) < progress.epsilon:
-        action = below(rng, behaviour.actions)
+    else:
+        if uniform(rng) < progress.epsilon:
+            action = below(rng, behaviour.actions)
+        step.probability = outputs[action] == outputs[best]
     episode.action = action
     step.value = progress.value_unit * outputs[behaviour.actions if behaviour.critic else action]
     if episode.actions:

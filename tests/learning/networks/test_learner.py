@@ -90,12 +90,13 @@ def test_slices_evaluations_and_snapshots_never_change_a_run(algorithm):
 
 
 def test_it_learns_the_shortest_way_and_shows_it(algorithm):
-    learner = entered(algorithm, network={"environments": 8}, greedy=True)
+    task = GRID.map_task("far", "S...\n....\n...T")
+    learner = entered(algorithm, task, network={"environments": 8}, greedy=True, gamma=0.9)
     train(learner, 12_000)
-    assert learner.evaluate(FAR, 3, 0) == (200 - 4, 1, 3 * 5)
+    assert learner.evaluate(task, 3, 0) == (200 - 4, 1, 3 * 5)
     snapshot = learner.snapshot(overlay=True)
     assert (snapshot.task, snapshot.stride) == ("far", 8)
-    assert snapshot.overlay[0, 0][1] == pytest.approx(188, abs=40)  # 200 × 0.99⁴, less four steps
+    assert snapshot.overlay[0, 0][1] == pytest.approx(128, abs=10)  # 200 × 0.9⁴, less four steps
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from networks import ALGORITHMS, FAR, SMALL, new_learner, train
 from small_runs import GRIDS
 
 import agenda_sim as sim
+from agenda_sim.learning.networks.ppo import PPO
 from agenda_sim.learning.settings import LearnerSettings, NetworkSettings
 from agenda_sim.runs.runner import Run
 
@@ -77,7 +78,19 @@ def test_a_resumed_run_is_the_run_that_was_never_stopped(algorithm, tmp_path, cl
 
     assert run.play(tmp_path / "run").ending is None
     assert cli("resume", tmp_path / "run")[0] == 0
-    assert sim.load(tmp_path / "run").result.digest == whole.digest
+    assert sim.load(tmp_path / "run").digest == whole.digest
+    assert cli("replay", tmp_path / "run")[0] == 0
+
+
+def test_a_replay_that_differs_says_that_rounding_may_be_the_cause(tmp_path, cli, monkeypatch):
+    learner = {"algorithm": "actor-critic", "values": "network", "network": SMALL}
+    sim.run(
+        GRIDS | {"learner": learner, "evaluation": {"every_steps": 1_000}}, out=tmp_path / "run"
+    )
+    monkeypatch.setattr(PPO, "value_range", 1 + 1e-6)
+    status, _, complaint = cli("replay", tmp_path / "run")
+    assert status
+    assert "may round differently" in complaint
 
 
 def test_the_reference_gives_every_key_its_default_and_its_readers():

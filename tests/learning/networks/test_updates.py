@@ -128,10 +128,12 @@ def test_an_update_of_dqn_follows_the_gradient_of_the_papers_loss(hidden, reward
     before, steps, x = unpadded(layers, WEIGHTS), memory.steps, memory.observations.astype(float)
     best = UNIT * forward(unpadded(layers, TARGET_WEIGHTS), x)[-1].max(1)
 
-    def target(row, rewards):
-        if not rewards or row not in ACTED:
+    steps["probability"] = np.arange(100) % 5 > 0  # every fifth action explored
+
+    def target(row, left):
+        if not left or row not in ACTED or (left < rewards and row % 5 == 0):
             return best[row]
-        return steps["reward"][row] + (0 if row in ENDS else GAMMA * target(row + 1, rewards - 1))
+        return steps["reward"][row] + (0 if row in ENDS else GAMMA * target(row + 1, left - 1))
 
     samples, method = dqn.new_samples(), dqn.Method(CHUNK, 4, rewards, RATE)
     update_dqn(layers.network, memory, method, ACTIONS, UNIT, samples, new_stream(0, "test"))
