@@ -31,6 +31,7 @@ class Run:
     policy: Policy
     result: Result
     session: Session
+    _board: TensorBoard | None
     own_learner: bool
     """Whether the learner was given in Python, and not by the scenario."""
 

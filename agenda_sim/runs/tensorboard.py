@@ -52,14 +52,10 @@ class TensorBoard:
         if self._writer is None:
             return
         match event:
-            case events.Checked() | events.Tested():
-                tag = (
-                    f"tests/{event.test}"
-                    if type(event) is events.Tested
-                    else f"targets/{event.task}"
-                )
-                self._writer.add_scalar(f"{tag}/mean_return", event.mean_return, event.step)
-                self._writer.add_scalar(f"{tag}/success_rate", event.success_rate, event.step)
+            case events.Checked():
+                self._write_evaluation(f"targets/{event.task}", event)
+            case events.Tested():
+                self._write_evaluation(f"tests/{event.test}", event)
             case events.Point():
                 self._writer.add_scalar("training/mean_return", event.mean_return, event.step)
             case events.Bout():
@@ -67,6 +63,10 @@ class TensorBoard:
                     self._bouts[name] += figures
                 if event.step >= self._next_point:
                     self._write_training(event.step)
+
+    def _write_evaluation(self, tag: str, event: events.Checked | events.Tested) -> None:
+        self._writer.add_scalar(f"{tag}/mean_return", event.mean_return, event.step)
+        self._writer.add_scalar(f"{tag}/success_rate", event.success_rate, event.step)
 
     def _write_training(self, step: int) -> None:
         """Write the figures of the bouts since the last point, and the mean of each feature."""

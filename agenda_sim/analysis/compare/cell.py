@@ -9,12 +9,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ...engine.agenda import Agenda
+from ...runs.pickled_code import PickledCode
 from ...runs.runner import Run
 from ...scenario.scenario import Scenario
 from ...tasks.user_code import describe
 from .arms import Arm
 from .outcome import CriticalPath, Outcome, failed, outcome_of
-from .pickled_code import PickledCode
 
 CELLS_AT_ONCE = 32
 

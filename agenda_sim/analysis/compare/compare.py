@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import AgendaSimError
+from ...runs.fingerprint import digest
 from ...runs.user_learner import LearnerLike
 from ...scenario.policy_catalog import builtin_name
 from ...scenario.scenario import Scenario, ScenarioLike, load_scenario
@@ -17,7 +18,6 @@ from .cell import scenario_of
 from .checks import check_counts, check_read, check_settings, check_tuning
 from .comparison import Comparison
 from .findings import Design
-from .fingerprint import digest
 from .graphs import graphs_of
 from .journal import Journal
 from .packing import Packer

@@ -8,14 +8,14 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ...errors import AgendaSimError
+from ...runs.fingerprint import Fingerprint, digest
+from ...runs.pickled_code import PickledCode, pack
+from ...runs.script_code import ScriptCode
 from ...runs.user_learner import LearnerLike
 from ...scenario.scenario import Scenario
 from ...scenario.tables import plain
 from .arms import Arm, Overrides
 from .cell import Cell
-from .fingerprint import Fingerprint, digest
-from .pickled_code import PickledCode, pack
-from .script_code import ScriptCode
 
 
 class Packer:

@@ -16,8 +16,8 @@ import joblib
 from ...errors import AgendaSimError
 from ...extras import import_extra
 from ...progress import progress_bar
+from ...runs.fingerprint import edits_seen
 from .cell import CELLS_AT_ONCE, Cell, play
-from .fingerprint import edits_seen
 from .journal import Journal
 from .outcome import Outcome
 from .time_limit import KillableWorkers, play_or_abandon

@@ -58,8 +58,9 @@ def curriculum(subject: Subject) -> Chart | None:
         rivals = sorted(places[each[-2]][0] for each in routes if each[-1] == route[-1])
         share = (rivals.index(points[-2][0]) + 1) / (len(rivals) + 1)
         points[-1] = points[-1][0] + (share - 0.5) * widths[route[-1]], points[-1][1]
-        arrow = {"arrowstyle": "-|>", "mutation_scale": 8, "color": "0.35", "linewidth": 0.8}
-        axes.add_patch(FancyArrowPatch(path=_path(points), **arrow))
+        arrow = FancyArrowPatch(path=_path(points), arrowstyle="-|>", mutation_scale=8)
+        arrow.set(color="0.35", linewidth=0.8)
+        axes.add_patch(arrow)
     caption = "The scenario's own curriculum. Each arrow carries advice."
     return Chart("Curriculum", caption, figure)
 

@@ -33,13 +33,13 @@ _CELLS = "Each cell holds the tasks with those features, and a blank one was nev
 def steps_in_space(subject: Subject) -> Chart | None:
     """A heat map for each arm, of its steps."""
     figure = _heat_maps(subject, of_returns=False)
-    return figure and Chart("Steps in the task space", _CELLS, figure)
+    return Chart("Steps in the task space", _CELLS, figure) if figure else None
 
 
 def returns_in_space(subject: Subject) -> Chart | None:
     """A heat map for each arm, of its returns in training."""
     figure = _heat_maps(subject, of_returns=True)
-    return figure and Chart("Returns in the task space", _CELLS, figure)
+    return Chart("Returns in the task space", _CELLS, figure) if figure else None
 
 
 def return_by_distance(subject: Subject) -> Chart | None:

@@ -9,8 +9,8 @@ import gymnasium
 import pytest
 
 import agenda_sim as sim
-from agenda_sim.analysis.compare.pickled_code import pack
 from agenda_sim.engine.needs import needs
+from agenda_sim.runs.pickled_code import pack
 
 ENVIRONMENT = """
 import gymnasium
@@ -175,7 +175,7 @@ def test_what_a_policy_declares_that_it_needs_counts():
 
 
 def test_a_policy_has_the_same_fingerprint_in_every_process():
-    script = "from agenda_sim.analysis.compare.pickled_code import pack\n"
+    script = "from agenda_sim.runs.pickled_code import pack\n"
     script += "print(pack(policy, '').fingerprint)"
     command = sys.executable, "-c", NOTEBOOK + script
     prints = {subprocess.check_output(command, env={"PYTHONHASHSEED": s}) for s in ("1", "2")}

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from .fingerprint import Fingerprint
+from ..runs.fingerprint import Fingerprint
 
 _IN_SCRIPT = "__main__:"
 

@@ -21,7 +21,7 @@ from typing import Any
 
 import cloudpickle
 
-from ...tasks.user_code import is_ours, is_users_code, is_users_module
+from ..tasks.user_code import is_ours, is_users_code, is_users_module
 
 _READS = "LOAD_GLOBAL", "LOAD_NAME"
 _REFERENCE = re.compile(r"([^\n]{1,1000}\.py|[\w.]+):[\w./{}-]+")
@@ -133,7 +133,7 @@ class Fingerprint(cloudpickle.Pickler):
             source += _first_seen[spec.name][1] * (_first_seen[spec.name][1] != source)
         self._sources[path] = source
         if code and is_users_code(spec.name if spec else "", str(path)):
-            self._add_imports(code, spec and spec.parent)
+            self._add_imports(code, spec.parent if spec else None)
 
     def _add_imports(self, code: CodeType, package: str | None) -> None:
         """Count what `code` imports, even inside a function, and the code that its strings name."""

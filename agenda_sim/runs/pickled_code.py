@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from ...errors import AgendaSimError
-from ...tasks.user_code import is_users_module
-from .fingerprint import Fingerprint
+from ..errors import AgendaSimError
+from ..runs.fingerprint import Fingerprint
+from ..tasks.user_code import is_users_module
 
 _CACHED = type(functools.cache(len))
 
