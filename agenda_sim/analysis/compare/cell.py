@@ -19,8 +19,11 @@ from .outcome import CriticalPath, Outcome, failed, outcome_of
 CELLS_AT_ONCE = 32
 
 _WARM_UP_EPISODES = 20
-_NETWORK_WARM_UP_STEPS = 2_500
-"""A network's update is compiled when the first one is due, which by default is before this."""
+_NETWORK_WARM_UP_STEPS = {True: 30_000, False: 2_500}
+"""Enough steps for a network's first update, which is compiled only then.
+
+The key is whether the game is built in. There steps are cheap, and an action may count for many.
+"""
 
 
 class Cell(NamedTuple):
@@ -70,9 +73,9 @@ def overran(limit_seconds: float | None) -> str:
 
 def _warm_up(scenario: Scenario, cell: Cell) -> None:
     """Compile, so that no run is charged the time. A fault here shows again in the real runs."""
-
-    learner = scenario.file.learner
-    steps = _NETWORK_WARM_UP_STEPS if learner.values == "network" else 1
+    learner, steps = scenario.file.learner, 1
+    if learner.values == "network":
+        steps = _NETWORK_WARM_UP_STEPS[scenario.domain.self_contained]
 
     def briefly(agenda: Agenda) -> None:
         agenda.move(agenda.tasks[0])

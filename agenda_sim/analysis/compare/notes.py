@@ -19,6 +19,8 @@ def notes(found: Findings, with_errors: bool = True) -> Iterator[str]:
     yield from _on_verdicts(found)
     if any(arm.reached is not None for arm in found.arms.values()):
         yield from _on_threshold(found)
+    if found.ranked_by == "test_success" and any(len(a.tests) > 1 for a in found.arms.values()):
+        yield "Success is the share of episodes won at the end, as a mean over the tests."
     if found.ranked_by != "mean_steps" and len(found.arms) > 1:
         baselines = set(found.baselines.values())
         against = baselines.pop() if len(baselines) == 1 else "the baseline"
