@@ -3,6 +3,7 @@
 import inspect
 import logging
 import multiprocessing
+import os
 import pickle
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -37,7 +38,7 @@ class Coach:
     """One policy that chooses the task at each reset of every environment from `make_env`.
 
     `act` gives the greedy action for an observation. Without it nothing can be evaluated, so the
-    scenario's threshold and tests do not apply.
+    scenario's threshold and tests do not apply. `tensorboard` is a folder for the run's scalars.
 
     A pickled coach carries on from where it was saved. Only in a worker process of a coach that is
     still open does a copy serve that coach instead.
@@ -51,10 +52,11 @@ class Coach:
         *,
         overrides: Mapping[str, Any] | None = None,
         act: Act | None = None,
+        tensorboard: str | os.PathLike[str] | None = None,
     ) -> None:
         unjudged = {} if act else {"agenda.threshold": None, "agenda.success_rate": None}
         loaded = load_scenario(scenario, {**(overrides or {}), **unjudged})
-        self._driver = Driver(loaded, policy, seed, judged=act is not None)
+        self._driver = Driver(loaded, policy, seed, act is not None, tensorboard)
         self._driver.act = act
         pickled = _pickled(policy, pickle.dumps) or _pickled(policy, cloudpickle.dumps)
         self._setup = _Setup(loaded, pickled, self.result.seed, act is not None)

@@ -1,12 +1,12 @@
 """A policy's run, driven by the episodes that a user's own training loop plays."""
 
 import copy
+import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..engine.agenda import Policy
-from ..engine.events import Listener
 from ..errors import AgendaSimError
 from ..learning.greedy import play_greedily
 from ..learning.learner import Evaluation
@@ -29,11 +29,12 @@ class Driver:
         policy: Policy | str | None,
         seed: int | None,
         judged: bool,
-        listeners: Sequence[Listener] = (),
+        tensorboard: str | os.PathLike[str] | None = None,
     ) -> None:
         self.act: Callable[[Any], Any] | None = None
         self._learner = LoopLearner(self._wait, self._evaluate)
-        self._run = Run(scenario, policy, seed, self._learner, listeners)
+        self._run = Run(scenario, policy, seed, self._learner, tensorboard=tensorboard)
+        self._run.session.can_explore = False  # every episode is the user's own
         self.result = self._run.result
         self._judged = judged
         if not judged:
