@@ -147,8 +147,8 @@ def _one_hot(start: int) -> Write:
 
 def _cell_table() -> Vector:
     """The features of each kind, colour and state by which MiniGrid numbers a cell."""
-    unseen, empty, wall, floor, goal, lava = 0, 1, 2, 3, 8, 9
-    kinds = [kind for kind in range(11) if kind not in (unseen, floor)]
+    unseen, empty, wall, floor, goal, lava, agent = 0, 1, 2, 3, 8, 9, 10
+    kinds = [kind for kind in range(11) if kind not in (unseen, floor, agent)]  # colour tells these
     table = np.zeros((11, 6, 4, len(kinds) + 5))
     for kind, colour, state in np.ndindex(table.shape[:3]):
         coloured = kind not in (unseen, empty, wall, goal, lava)
@@ -157,11 +157,13 @@ def _cell_table() -> Vector:
             *(coloured and (colour + 1) >> bit & 1 for bit in range(3)),
             *(state >> bit & 1 for bit in range(2)),
         ]
-    return table
+    return table.reshape(-1, table.shape[-1])
 
 
 _CELLS = _cell_table()
+_CELL_STRIDES = np.array([6 * 4, 4, 1])
 
 
 def _write_cells(image: Any, out: Vector) -> None:
-    out[:] = _CELLS[image[..., 0], image[..., 1], image[..., 2]].reshape(-1)
+    rows = image.reshape(-1, 3).dot(_CELL_STRIDES)
+    _CELLS.take(rows, axis=0, out=out.reshape(len(rows), -1), mode="clip")
