@@ -1,6 +1,5 @@
 """Making a user's environment from a task's features, with the episode limit that was asked for."""
 
-import functools
 import importlib
 import inspect
 from collections.abc import Callable, Iterator, Mapping
@@ -45,7 +44,8 @@ class Maker:
 
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         self.recipe = recipe
-        self._load = functools.cache(functools.partial(load_named, folder=folder))
+        self._folder = folder
+        self._loaded: dict[str, Any] = {}
 
     def make(self, variant: Variant, render_mode: str | None = None) -> tuple[Env, int]:
         """A new environment in its wrappers, and the step at which its episodes are to be cut."""
@@ -70,6 +70,11 @@ class Maker:
         if asked and is_minigrid(env) and "max_steps" not in keywords:
             inner.max_steps = max(inner.max_steps, min(asked))  # it cuts episodes by itself
         return env, min(asked, default=0) or _own_limit(env)
+
+    def _load(self, name: str) -> Any:
+        if name not in self._loaded:
+            self._loaded[name] = load_named(name, self._folder)
+        return self._loaded[name]
 
     def _make_inner(self, name: str, keywords: dict[str, Any], limit: int | None) -> Env:
         """The environment without the scenario's wrappers. `limit` replaces a registered one."""

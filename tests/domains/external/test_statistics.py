@@ -82,3 +82,9 @@ def test_a_coach_keeps_statistics_across_tasks_and_when_it_is_saved():
     restored = pickle.loads(pickle.dumps(coach)).result
     with restored.domain.evaluating():
         assert_knows_of_training(restored.domain.make_env(restored.scenario.target), restored)
+
+
+def test_an_environment_can_be_pickled_in_mid_episode():
+    env = sim.run(normalised()).agent().env
+    env.reset()
+    assert pickle.loads(pickle.dumps(env)).step(0) == env.step(0)

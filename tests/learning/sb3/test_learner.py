@@ -20,6 +20,7 @@ OPTIONS = {
     "a2c": SMALL | {"n_steps": 8},
     "ppo": SMALL | {"n_steps": 64, "batch_size": 32, "n_epochs": 3},
 }
+GREEDY = {"learner.greedy": True}
 each_algorithm = pytest.mark.parametrize("algorithm", OPTIONS)
 
 
@@ -55,7 +56,7 @@ def visiting(**steps):
 
 @each_algorithm
 def test_it_learns_the_way_to_an_apple(algorithm):
-    result = sim.run(scenario(algorithm, 1_500, "fighter"), "scratch")
+    result = sim.run(scenario(algorithm, 1_500, "fighter"), "scratch", overrides=GREEDY)
     assert result.total_steps == 1_500
     assert result.learner.evaluate(result.scenario.target, 40, 0) == (1, 1, 40 * 4)
     assert result.points[-1].mean_return == 1
