@@ -107,3 +107,9 @@ def test_minigrid_is_played_and_won(policy):
     result = sim.run("minigrid.toml", policy, overrides=short)
     assert result.total_steps == 1_200
     assert sum(task.successes for task in result.tasks.values()) > 0
+
+
+def test_ppo_trains_on_fresh_minigrid_levels_and_is_tested_on_others():
+    short = {"agenda.budget_steps": 2_100, "game.cap_steps": 20}
+    result = sim.run("minigrid_levels.toml", overrides=short)
+    assert [tested[-1].step for tested in result.tested.values()] == [2_100, 2_100]

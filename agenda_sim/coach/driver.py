@@ -1,6 +1,5 @@
 """A policy's run, driven by the episodes that a user's own training loop plays."""
 
-import copy
 import os
 import threading
 from collections.abc import Callable, Iterator
@@ -39,10 +38,10 @@ class Driver:
         self._judged = judged
         if not judged:
             self._run.session.evaluator.switch_off()
-        self._play = Pausable(self._run.play)
+        self._play = Pausable(self._run.play, hurry=self._run.stop)
         self._lock = threading.Lock()
         self._history = History()
-        self._before_closing: History | None = None
+        self._history.settle(self.result.digest)
         self._past_episodes: Iterator[Episode] = iter(())
         self._past_evaluations: Iterator[Evaluation] = iter(())
 
@@ -64,13 +63,13 @@ class Driver:
                 return self._assign()
             self.result.domain.restore_statistics(episode.statistics)
             self._add(episode)
-            self._play.resume()
+            self._resume()
             return None
 
     def history(self) -> History:
-        """A copy of all that the run has been told. Its closing is left out."""
+        """A copy of all that the run has been told. A closing or an interruption is left out."""
         with self._lock:
-            return self._before_closing or self._copy_history()
+            return self._history.settled(self.result.domain.statistics())
 
     def replay(self, history: History) -> None:
         """Bring a new run to where the one that gave `history` stood."""
@@ -78,7 +77,7 @@ class Driver:
         self._history.resets = history.resets
         self.result.domain.restore_statistics(history.statistics)
         if history.resets:
-            self._play.resume()
+            self._resume()
         if self.result.digest != history.digest:
             self._play.close()
             raise _not_repeated()
@@ -87,7 +86,6 @@ class Driver:
         """End the run here, as if its budget were spent."""
         with self._lock:
             if not self.done:
-                self._before_closing = self._copy_history()
                 if self.act is None:
                     self._run.session.evaluator.switch_off()
                 self._run.session.end()
@@ -96,7 +94,7 @@ class Driver:
 
     def _assign(self) -> Assignment | None:
         if not self._history.resets:  # only now, as `act` may need a model made from the env
-            self._play.resume()
+            self._resume()
         self._history.resets += 1
         if self.done:
             return None
@@ -126,10 +124,9 @@ class Driver:
         self._history.evaluations.append(found)
         return found
 
-    def _copy_history(self) -> History:
-        history = History(**{name: copy.copy(part) for name, part in vars(self._history).items()})
-        history.digest, history.statistics = self.result.digest, self.result.domain.statistics()
-        return history
+    def _resume(self) -> None:
+        self._play.resume()
+        self._history.settle(self.result.digest)
 
 
 def _not_repeated() -> AgendaSimError:

@@ -22,6 +22,17 @@ class History:
     resets: int = 0
     digest: str = ""
     statistics: dict[str, Any] = field(default_factory=dict)
+    _lengths: tuple[int, int] = 0, 0
+
+    def settle(self, digest: str) -> None:
+        """Note that the run has taken in all so far, and now has this digest."""
+        self.digest, self._lengths = digest, (len(self.numbers), len(self.evaluations))
+
+    def settled(self, statistics: dict[str, Any]) -> "History":
+        """A copy as of the last `settle`, with these statistics."""
+        numbers, evaluations = self._lengths
+        told = dict(self.names), self.numbers[:numbers], self.evaluations[:evaluations]
+        return History(*told, self.resets, self.digest, statistics)
 
     def add(self, episode: Episode) -> None:
         """Note the next episode."""

@@ -32,7 +32,8 @@ class LoopLearner:
 
     def task_at(self, share: float) -> Task:
         """The task for a new episode, from a number drawn between 0 and 1."""
-        return self._tasks[0 if self._bounds is None else self._bounds.searchsorted(share, "right")]
+        place = 0 if self._bounds is None else self._bounds.searchsorted(share, "right")
+        return self._tasks[int(place)]
 
     def add(self, task: Task, episode: Episode) -> None:
         """Take in an episode of `task`."""

@@ -10,7 +10,11 @@ from .interrupts import Stopped
 class Pausable:
     """A function on a thread of its own, which runs only while `resume` waits for it."""
 
-    def __init__(self, function: Callable[[], object]) -> None:
+    def __init__(
+        self, function: Callable[[], object], hurry: Callable[[], object] = lambda: None
+    ) -> None:
+        """`hurry` is called on Ctrl-C, to make the function reach a `pause` or its end soon."""
+        self._hurry = hurry
         self.ended = False
         self._go: SimpleQueue[bool] = SimpleQueue()
         self._paused: SimpleQueue[BaseException | None] = SimpleQueue()
@@ -25,6 +29,7 @@ class Pausable:
         try:
             error = self._paused.get()
         except KeyboardInterrupt:
+            self._hurry()
             self.close()  # it must not be left running behind the caller's back
             raise
         if error is not None:

@@ -41,6 +41,7 @@ class TaskEnv(JudgedEnv):
         self._observation, reward, terminated, truncated, info = super().step(action)
         self._steps_left -= 1
         if self._steps_left <= 0 and not (terminated or truncated):
+            self._episodes.instance.note_cut(self.judge.episode_steps)
             truncated = True
             info = {**info, "is_success": self.judge.is_win(float(reward), False, info)}
         return self._observation, reward, terminated, truncated, info

@@ -114,7 +114,8 @@ def _parts(space: Any, path: tuple[Any, ...], cells: bool) -> Iterator[_Part]:
     elif isinstance(space, spaces.Discrete):
         yield _binary(path, _one_hot(int(space.start)), int(space.n))
     elif isinstance(space, spaces.Box):
-        yield _Part(path, _write_box, *(b.ravel().astype(float) for b in (space.low, space.high)))
+        low, high = (bound.ravel().astype(float) for bound in (space.low, space.high))
+        yield _Part(path, _write_box, low, high)
     elif space.is_np_flattenable:
         flat: Any = spaces.flatten_space(space)
 

@@ -1,5 +1,7 @@
 """One open environment, and the pool in which such environments wait between tasks."""
 
+import functools
+import logging
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +17,8 @@ from .making import Maker, Variant
 from .recipe import Recipe
 from .statistics import Statistics, Wrappers
 
+CAP_STEPS = 1_000
+"""The limit of an environment that declares none."""
 _KEPT_OPEN = 256
 
 Made = TypeVar("Made")
@@ -30,7 +34,8 @@ class Instance:
     """An environment with its judge and its episode limit. Dropping it closes the environment."""
 
     def __init__(self, env: Env, step_cap: int, rule: str, variant: Variant | None) -> None:
-        self.env, self.step_cap = env, step_cap
+        self.env, self.step_cap = env, step_cap or CAP_STEPS
+        self._has_limit = bool(step_cap)
         self.variant = variant
         """None if no other episode can use it."""
         self.judge = Judge(env, rule)
@@ -48,6 +53,11 @@ class Instance:
             self._rng = np.random.default_rng(seed)
         self.env.unwrapped.np_random = self._rng
         return start
+
+    def note_cut(self, steps: int) -> None:
+        """Hear that an episode was cut after `steps`, and say so if nobody asked for that."""
+        if not self._has_limit and steps == CAP_STEPS:
+            _warn_of_cap()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "close"}
@@ -132,6 +142,15 @@ class Pools:
             yield
         finally:
             self.current = before
+
+
+@functools.cache
+def _warn_of_cap() -> None:
+    logging.getLogger(__name__).warning(
+        "An episode was cut after %d steps, as the environment declares no limit. "
+        "Set game.cap_steps to choose one.",
+        CAP_STEPS,
+    )
 
 
 def _with_fresh_seed(use: Callable[[int], Made], task: Task, seed: int) -> Made:

@@ -60,7 +60,7 @@ class LiveEnv:
             self.step, self.shaped = env.step, instance.judge.wrapped
             self.numbers[SHAPED] = self.shaped
             self._learn_about(game)
-        self.steps_left = min(game.step_cap, instance.step_cap)
+        self.step_cap = self.steps_left = min(game.step_cap, instance.step_cap)
         self.see(observation)
 
     def see(self, observation: Any) -> None:
@@ -124,6 +124,8 @@ def _step(address: int, action: int, _: int) -> float:
         if terminated:
             numbers[OUTCOME] = WON if live.judge.is_win(reward, True, info) else LOST
         elif truncated or not live.steps_left:
+            if not truncated:
+                live.instance.note_cut(live.step_cap)
             won = live.judge.is_win(reward, False, info)
             numbers[OUTCOME] = WON_TRUNCATED if won else TRUNCATED
         else:

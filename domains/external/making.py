@@ -20,8 +20,6 @@ from agenda_sim.tasks.user_code import describe, load_named
 from .pictures import is_minigrid
 from .recipe import Recipe
 
-CAP_STEPS = 1_000
-"""The limit of an environment that declares none."""
 _LIMIT = "max_episode_steps"
 _NO_LIMIT = 2**62
 
@@ -48,7 +46,7 @@ class Maker:
         self._loaded: dict[str, Any] = {}
 
     def make(self, variant: Variant, render_mode: str | None = None) -> tuple[Env, int]:
-        """A new environment in its wrappers, and the step at which its episodes are to be cut."""
+        """A new environment in its wrappers, and its episode limit, or 0 if it has none."""
         name, keywords, written = self.recipe.fill(dict(variant))
         if render_mode:
             keywords["render_mode"] = render_mode
@@ -138,7 +136,7 @@ def _own_limit(env: Env) -> int:
             int(float(n)) for n in found if isinstance(n, Real) and 1 <= float(n) < _NO_LIMIT
         ]:
             return min(limits)
-    return CAP_STEPS
+    return 0
 
 
 def _takes_limit(create: Callable[..., Any]) -> bool:

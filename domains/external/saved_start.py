@@ -63,7 +63,7 @@ class SavedStart:
         instance.judge.begin()
         for layer in layers(instance.env):
             if isinstance(layer, TimeLimit):
-                layer._elapsed_steps = 0
+                vars(layer)["_elapsed_steps"] = 0
         if is_minigrid(instance.env):
             instance.env.unwrapped.step_count = 0
         return instance, observation

@@ -1,5 +1,6 @@
 import os
 import pickle
+import signal
 import threading
 from collections import Counter
 
@@ -137,6 +138,25 @@ def test_a_saved_coach_carries_on_as_the_original_does(policy, closed):
             first, second = original.make_env(), restored.make_env()
             assert [play(first) for _ in range(20)] == [play(second) for _ in range(20)]
             assert restored.result.digest == original.result.digest != twin.result.digest
+
+
+def test_a_coach_saved_after_ctrl_c_in_an_evaluation_carries_on_from_the_episode_before():
+    def interrupt(_):
+        if coach.result.checks and not sent:
+            sent.append(signal.pthread_kill(threading.main_thread().ident, signal.SIGINT))
+            coach._driver._run.session.stop_request.wait(10)
+        return 1
+
+    sent, often = [], {"evaluation.every_steps": 10}
+    with sim.Coach(SCENARIO, "scratch", overrides=often, act=interrupt) as coach:
+        play(env := coach.make_env())
+        with pytest.raises(KeyboardInterrupt):
+            play(env)
+    assert len(coach.result.checks) == 1
+    with pickle.loads(pickle.dumps(coach)) as restored:
+        restored.act = always_one
+        play(restored.make_env())
+    assert restored.result.total_steps == 14
 
 
 def test_a_saved_coach_asks_for_an_act_that_could_not_be_saved():

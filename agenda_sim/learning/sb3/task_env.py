@@ -78,7 +78,8 @@ class SwitchingEnv(gymnasium.Env[Any, Any]):
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
         if self.playing is not self.task:
-            self.judge = self._open.pop(self.task, None) or Judge(self.open(self.task))
+            kept = self._open.pop(self.task, None)
+            self.judge = kept or Judge(self.open(self.task))
             self.playing, self._open[self.task] = self.task, self.judge
             if len(self._open) > _KEPT_OPEN:
                 self._open.pop(next(iter(self._open))).env.close()

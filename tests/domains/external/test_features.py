@@ -54,7 +54,17 @@ def test_every_minigrid_cell_has_features_of_its_own():
     seen, _ = gymnasium.make("minigrid:MiniGrid-Empty-5x5-v0").reset()
     things = [(kind, colour, 0) for kind in (3, 5, 6, 7) for colour in range(6)]
     doors = [(4, colour, state) for colour in range(6) for state in range(3)]
-    cells = [(0, 0, 0), (1, 0, 0), (2, 5, 0), (8, 1, 0), (9, 0, 0), (10, 0, 0), (10, 0, 3), *things, *doors]
+    cells = [
+        (0, 0, 0),
+        (1, 0, 0),
+        (2, 5, 0),
+        (8, 1, 0),
+        (9, 0, 0),
+        (10, 0, 0),
+        (10, 0, 3),
+        *things,
+        *doors,
+    ]
     loaded = scenario("minigrid:MiniGrid-Empty-5x5-v0")
     game, found = loaded.domain.game(loaded.target), set()
     for seen["image"][0, 0] in cells:

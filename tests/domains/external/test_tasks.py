@@ -9,6 +9,7 @@ from small_runs import only, watch
 from user_envs import Script, played, scenario
 
 import agenda_sim as sim
+from agenda_domains.external.instance import _warn_of_cap
 from agenda_sim.engine.events import Bout
 from agenda_sim.tasks.rules import GOING, TRUNCATED, WON
 from agenda_sim.tasks.streams import new_stream
@@ -31,6 +32,14 @@ def test_an_episode_lasts_as_long_as_was_asked(env, way):
     loaded = scenario(env, tables={"target.patience": 230, "pool.patience": [20]}, **way)
     assert [played(loaded, lambda _: 1, task=task).steps for task in loaded.tasks] == [20, 230]
     assert [loaded.domain.game(task).step_cap for task in loaded.tasks] == [20, 230]
+
+
+def test_a_cut_that_nobody_asked_for_is_reported(caplog):
+    _warn_of_cap.cache_clear()
+    sim.run(scenario(Script, 1, keywords={"ends": ""}, cap_steps=1_000))
+    assert not caplog.text
+    assert played(scenario(Script, keywords={"ends": ""}), lambda _: 0).steps == 1_000
+    assert "game.cap_steps" in caplog.text
 
 
 class Levels(Script):
