@@ -8,8 +8,8 @@ A hash of its map decides whether a layout is for training or is held out for ev
 """
 
 from abc import abstractmethod
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Protocol
 
 import numba
@@ -26,6 +26,7 @@ _USUAL_BOUNDARY = 1 << _HASH_BITS - 2
 """Layouts whose hash is at most this are held out: a quarter of them."""
 _TRIAL_DRAWS = 40
 _TRIAL_STREAM = new_stream(0, "boundary")
+_BOUNDARIES_KEPT = 4096
 _MOST_DRAWS = 10_000
 _NO_BOUNDARY = -1
 """The boundary of a task that has only one layout, which training and evaluation must share."""
@@ -46,7 +47,12 @@ class Generator(Protocol):
     """A NamedTuple of numbers and arrays, for whose class a `draw` rule is registered."""
 
     @property
-    def limits(self) -> Limits: ...
+    def limits(self) -> Limits:
+        """The largest level that it can draw."""
+
+    def __iter__(self) -> Iterator[Any]: ...
+
+    def __hash__(self) -> int: ...
 
 
 class Level(NamedTuple):
@@ -123,6 +129,12 @@ def draw_level(generator: Generator, seed: int, held_out: bool) -> tuple[Marks, 
 
 def find_boundary(generator: Generator) -> int:
     """The hash up to which layouts are held out. It moves if all would fall on one side of it."""
+    if any(isinstance(field, np.ndarray) for field in generator):
+        return _search_boundary(generator)
+    return _remembered_boundary(generator)
+
+
+def _search_boundary(generator: Generator) -> int:
     cells, rng = _new_cells(generator), _TRIAL_STREAM.copy()
     lowest, highest = 1 << _HASH_BITS, -1
     for _ in range(_TRIAL_DRAWS):
@@ -131,6 +143,9 @@ def find_boundary(generator: Generator) -> int:
         if lowest <= _USUAL_BOUNDARY < highest:
             return _USUAL_BOUNDARY
     return lowest if lowest < highest else _NO_BOUNDARY
+
+
+_remembered_boundary = lru_cache(_BOUNDARIES_KEPT, typed=True)(_search_boundary)
 
 
 def _new_cells(generator: Generator) -> Marks:
