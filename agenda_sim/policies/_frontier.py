@@ -1,7 +1,7 @@
 """Spreading along the task graph: `auto`'s way through a space of tasks.
 
 It begins at the smallest task. Once a task has been won, its neighbours come into play. Training
-goes to a mix of the tasks that are sometimes won, and of the smallest ones that are not won yet.
+goes to a mix of the tasks that are sometimes won, and of the smallest ones that are seldom won.
 """
 
 import numpy as np
@@ -21,10 +21,10 @@ _BOUTS_PER_RUN = 64
 _LONGEST_BOUT_STEPS = 4_096
 _HALF_LIFE_BOUTS = 40
 _PRIOR_EPISODES = 2
-"""A task is taken to have had so many episodes, at half the rate of its best neighbour."""
+"""A task is taken to have had so many episodes, at half its best neighbour's rate or more."""
 _PRIOR_EPISODE_STEPS = 30
-_UNWON, _OPENS, _MASTERED = 0.05, 0.15, 0.9
-"""Success rates: below the first a task is not won yet, and the second opens its neighbours."""
+_OPENS, _SELDOM, _MASTERED = 0.15, 0.4, 0.9
+"""Success rates. The first brings a task's neighbours into play."""
 _OPENED_PER_BOUT = 16
 _MOST_TASKS = 5_000
 _LEAST_TARGET_SHARE = 0.02
@@ -40,8 +40,8 @@ class Frontier:
     """The walker's reward for a task: the share of training that the task deserves now."""
 
     scale = 1.0
-    next_share = 0.4
-    """The share of training that goes to tasks which are not won yet."""
+    next_share = 0.6
+    """The share of training that goes to the smallest tasks that are seldom won."""
     larger_weight = 0.02
     """How much a task counts if it is larger than the targets, until those are mastered."""
 
@@ -116,16 +116,17 @@ class Frontier:
         beside[0] = 1.0
         np.maximum.at(beside, near, rates[opened])
         np.maximum.at(lengths, near, ((steps + _PRIOR_EPISODE_STEPS) / (episodes + 1))[opened])
-        likely = (wins + _PRIOR_EPISODES * beside / 2) / (episodes + _PRIOR_EPISODES)
+        expected = beside * (1 + wins / (episodes + 0.1)) / 2
+        likely = (wins + _PRIOR_EPISODES * expected) / (episodes + _PRIOR_EPISODES)
         self._lengths = (steps + 2 * lengths) / (episodes + 1)
 
         sizes = self._sizes
         counts = np.where(sizes > 1, 1.0 if mastered else self.larger_weight, 1.0)
         sometimes = (likely * (1 - likely)) ** 2 * counts * np.sqrt(sizes.clip(max=1))
-        unwon = (rates < _UNWON) * beside * counts * (sizes.min() / sizes) ** 2
-        any_left = mastered or (unwon[sizes <= 1] > 0).any()
+        seldom = (rates < _SELDOM) * beside * counts * (sizes.min() / sizes) ** 4
+        any_left = mastered or (seldom[sizes <= 1] > 0).any()
         shares = (1 - self.next_share) * _shares(sometimes) + self.next_share * any_left * _shares(
-            unwon
+            seldom
         )
         on_targets = self._target_share()
         self._shares = (1 - on_targets) * _shares(shares)
