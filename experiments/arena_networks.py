@@ -12,7 +12,7 @@ from ._results import arms_table, mean_text, table
 
 SEEDS = range(1_000, 1_050)
 DQN = {"learner.algorithm": "q-learning", "learner.values": "network"}
-SEARCHING = DQN | {"agenda.budget_steps": 100_000, "evaluation.episodes": 1}
+SEARCHING = DQN | {"agenda.budget_steps": 200_000, "evaluation.episodes": 1}
 APPLE = {
     "learner.algorithm": "actor-critic",
     "learner.values": "network",
@@ -21,8 +21,8 @@ APPLE = {
     "evaluation.every_steps": 1_000,
 }
 TUNING = {
-    "learner.network.learning_rate": [0.001, 0.003, 0.01],
-    "learner.network.entropy": [0.01, 0.03, 0.1],
+    "learner.network.learning_rate": [0.001, 0.003, 0.01, 0.03],
+    "learner.network.entropy": [0.0, 0.01, 0.03, 0.1],
 }
 
 FIRST, SECOND = "l1-d2-z2", "target"
@@ -58,7 +58,8 @@ def _learn_two(memory_steps: int, seed: int) -> list[float]:
 
     def policy(agenda: sim.Agenda) -> None:
         for task in FIRST, SECOND:
-            agenda.train(task, steps=STEPS_EACH)
+            agenda.move(task)
+            agenda.train(steps=STEPS_EACH)
             returns.append(agenda.evaluate(FIRST, 30).mean_return)
         returns.append(agenda.evaluate(SECOND, 30).mean_return)
 
