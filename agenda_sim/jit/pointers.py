@@ -96,3 +96,18 @@ def integers_at(_typing: Any, _address: Any, _count: Any) -> Any:
         return array._getvalue()
 
     return kind(numba.int64, numba.int64), generate
+
+
+@intrinsic
+def prefetch(_context: Any, _array: Any, _row: Any) -> Any:
+    """Start to bring a row of an array into the cache, without waiting for it."""
+
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> None:
+        array, flag = context.make_array(_array)(context, builder, args[0]), cgutils.int32_t
+        offset = builder.mul(args[1], builder.extract_value(array.strides, 0))
+        place = cgutils.pointer_add(builder, array.data, offset, cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [place.type, flag, flag, flag])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [place, flag(0), flag(3), flag(1)])  # to read, keep near, as data
+
+    return numba.void(_array, numba.int64), generate

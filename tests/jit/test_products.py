@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from agenda_sim.jit import products
+from agenda_sim.jit.kernels import MASKED, PLAIN, PRODUCT, RELU
 from agenda_sim.jit.pointers import with_fixed_types
-from agenda_sim.jit.products import MASKED, PLAIN, PRODUCT, RELU, aligned_zeros, multiply, transpose
+from agenda_sim.jit.products import aligned_zeros, multiply, transpose
 
 
 @with_fixed_types
@@ -16,7 +17,6 @@ def work_out(jobs):
     transpose(jobs[1])
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
 @given(
     rows=st.sampled_from([8, 24, 72]),
     depth=st.sampled_from([1, 16, 17, 64, 65, 200]),

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from ...tasks.rules import GOING, WON_TRUNCATED
 from ..stored import Stored, names_of, require
 from ..tally import NEVER, TaskFigures
+from .batch import FIGURES
 from .environments import Environments
 from .memory import NO_ACTION, STEP
 from .network import SQUARE
-from .playing import FIGURES
 from .training import Training
 
 

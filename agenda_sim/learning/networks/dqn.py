@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.compiling import compiled
-from ...jit.pointers import with_fixed_types
-from ...jit.products import prefetch
+from ...jit.pointers import prefetch, with_fixed_types
 from ...tasks.streams import Stream, below
 from ..settings import LearnerSettings
 from ..tally import Tally
+from .batch import Batch, Behaviour
 from .memory import NO_ACTION, Memory, recall
 from .network import CHUNK, TARGET_WEIGHTS, WEIGHTS, Network, adam, prepare_backward, run
-from .playing import Batch, Behaviour, play
+from .playing import play
 from .training import Training
 
 MAX_GRADIENT_NORM = 10.0

@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 
 from ...errors import AgendaSimError
+from ...jit.pointers import with_fixed_types
 from ...tasks.domain import GAMES_KEPT, Domain
 from ...tasks.game import Game
 from ...tasks.rules import TRUNCATED, State
 from ...tasks.task import Task
 from ..tally import NEVER, TaskFigures
-from .playing import BINDING, EPISODE, FIGURES, PROGRESS, Batch, bind_world
+from .batch import BINDING, EPISODE, FIGURES, PROGRESS, Batch
+from .playing import bind_world
 
 _ARGUMENTS = np.zeros(0, np.int64), np.zeros(0, np.uint64), np.zeros(0)
 
@@ -32,8 +34,14 @@ class BoundGame:
         self._world, size = np.zeros(0, np.int64), 1024
         while self._world.nbytes < size:
             self._world = np.zeros(size // 8 + 1, np.int64)
-            code, size = game.call(bind_world, self._world, *_ARGUMENTS)
+            code, size = _binder(game.world_type)(game.world, self._world, *_ARGUMENTS)
         self.addresses = code, self._world.ctypes.data
+
+
+@functools.cache
+def _binder(world_type: Any) -> Callable[..., tuple[int, int]]:
+    """`bind_world` for one type of world. `Game.call` would find the types anew for every game."""
+    return with_fixed_types(bind_world)
 
 
 def shape_of(game: Game) -> tuple[int, int]:

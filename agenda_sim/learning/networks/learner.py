@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -130,6 +131,17 @@ class NetworkLearner:
         self._advisers = Advisers(self._settings)
         for task, copy in zip(advisers, map(Knowledge, weights, units), strict=True):
             self._advisers.keep(task, copy)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy goes through `save` and `load`, as compiled code holds the arrays' addresses."""
+        known: list[Task | None] = [*self._mix, *self._advisers.copies]
+        if self._training is not None:
+            known += [*self._training.environments.tasks, *self._training.environments.figures]
+        state = self.save(), {task.name: task for task in known if task}
+        return type(self), (self._domain, self._settings, self._seed), state
+
+    def __setstate__(self, state: tuple[Arrays, Mapping[str, Task]]) -> None:
+        self.load(*state)
 
     def _meet(self, task: Task) -> Training:
         return self._training or self._meet_game(self._domain.game(task))

@@ -52,8 +52,8 @@ def new_memory(rows: int, scaling: Matrix) -> Memory:
 class Normaliser:
     """Running statistics of the observations, which give features mean 0 and spread 1.
 
-    A flag, which is either 0 or one other number, becomes 0 or 1 instead. A rare one would otherwise
-    become huge, and zeros cost the network no time.
+    A flag, which is either 0 or one other number, becomes 0 or 1 instead. Otherwise a rare one
+    would become huge, and zeros cost the network no time.
     """
 
     def __init__(self, features: int) -> None:

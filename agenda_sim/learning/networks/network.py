@@ -6,7 +6,7 @@ one more row of its weights. Padding is zero, has no gradient, and so stays zero
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -14,13 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.compiling import compiled, compiled_apart
+from ...jit.kernels import MASKED, NARROW, PLAIN, PRODUCT, RELU, WIDE
 from ...jit.products import (
-    MASKED,
-    NARROW,
-    PLAIN,
-    PRODUCT,
-    RELU,
-    WIDE,
     Matrix,
     aligned_zeros,
     multiply,
@@ -104,7 +99,7 @@ class Layers:
             weights[:] = rng.normal(0, math.sqrt(2 / len(weights)), weights.shape)
         return flat
 
-    def _forward(self, row: int) -> Any:
+    def _forward(self, row: int) -> Iterator[tuple[int, ...]]:
         for layer, weights in enumerate(self.matrices(self.parameters[row])):
             into, out = self._padded[layer], self._activations[layer + 1][:, : weights.shape[1]]
             mode = PLAIN if layer + 1 == len(self._shapes) else RELU
@@ -112,7 +107,7 @@ class Layers:
                 out, weights[into], self._activations[layer][:, :into], weights[:into], mode
             )
 
-    def _backward(self) -> Any:
+    def _backward(self) -> Iterator[tuple[int, ...]]:
         for layer, gradient in reversed(list(enumerate(self.matrices(self.parameters[GRADIENT])))):
             inputs, errors = self._activations[layer], self._errors[layer]
             yield product(gradient, gradient, inputs.T, errors)
@@ -122,7 +117,7 @@ class Layers:
                 zeros = self._zeros[: before.shape[1]]
                 yield product(before, zeros, errors[:, :used], weights[:used], MASKED, active)
 
-    def _transposing(self) -> Any:
+    def _transposing(self) -> Iterator[tuple[int, ...]]:
         """The backward pass reads each later layer's weights by column, from a copy."""
         later_layers = self.matrices(self.parameters[WEIGHTS])[1:]
         for weights, transposed in zip(later_layers, self._transposed, strict=True):

@@ -7,15 +7,16 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ...errors import AgendaSimError
+from ...jit.kernels import WIDE
 from ...jit.products import Matrix
 from ...tasks.domain import Domain
 from ...tasks.streams import derive_seed, new_stream
 from ..settings import LearnerSettings
 from ..tally import Tally
+from .batch import Batch, Behaviour
 from .environments import Environments
-from .memory import Memory, Normaliser, new_memory
+from .memory import STEP, Memory, Normaliser, new_memory
 from .network import TARGET_WEIGHTS, WEIGHTS, Layers, Network
-from .playing import Batch, Behaviour
 
 MAX_WEIGHTS = 20_000_000
 MAX_MEMORY_BYTES = 4_000_000_000
@@ -166,12 +167,12 @@ class Training:
 def _check_sizes(widths: list[int], algorithm: Algorithm) -> None:
     if widths[-1] > MAX_ACTIONS:
         raise AgendaSimError(f"a network has at most {MAX_ACTIONS:,} outputs, found {widths[-1]:,}")
-    if (weights := sum(into * out for into, out in pairwise(widths))) > MAX_WEIGHTS:
+    if (weights := sum(into * max(out, WIDE) for into, out in pairwise(widths))) > MAX_WEIGHTS:
         raise AgendaSimError(
-            f"gives {weights:,} weights for {widths[0]:,} features; the most is {MAX_WEIGHTS:,}",
+            f"needs {weights:,} weights for {widths[0]:,} features; the most is {MAX_WEIGHTS:,}",
             ("learner", "network", "hidden"),
         )
-    if (size := algorithm.memory_rows * (4 * widths[0] + 48)) > MAX_MEMORY_BYTES:
+    if (size := algorithm.memory_rows * (4 * widths[0] + STEP.itemsize)) > MAX_MEMORY_BYTES:
         raise AgendaSimError(
             f"needs {size / 1e9:.1f} GB for observations of {widths[0]:,} features; lower it to "
             f"need at most {MAX_MEMORY_BYTES / 1e9:.0f} GB",

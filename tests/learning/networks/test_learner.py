@@ -1,5 +1,6 @@
 """The networks as citizens: slices, mixes, advice, evaluation, watching and clear errors."""
 
+import copy
 import threading
 from typing import NamedTuple
 
@@ -189,6 +190,14 @@ def test_advice_is_the_mean_of_the_sources_weights(algorithm):
     assert np.array_equal(learner.save()["parameters"][0], untrained)
 
 
+def test_a_copy_learns_as_the_original_does_and_apart_from_it(algorithm):
+    original = entered(algorithm)
+    train(original, 100)
+    twin = copy.deepcopy(original)
+    assert train(twin, 200).record == train(original, 200).record
+    assert same_arrays(twin.save(), original.save())
+
+
 def test_advice_that_was_not_kept_names_the_setting(algorithm):
     with pytest.raises(sim.AgendaSimError, match=r"learner\.advice: no copy"):
         entered(algorithm, NEAR, advice="never").enter(FAR, [NEAR])
@@ -213,7 +222,7 @@ def test_a_number_that_is_not_finite_is_traced_to_its_cause(algorithm, world, ca
     [
         ({"hidden": [10**9]}, r"hidden\[1\]: should be less than or equal to 2048"),
         ({"hidden": [0]}, r"hidden\[1\]: should be greater"),
-        ({"hidden": [2048] * 8}, "hidden: gives 29,3.* weights"),
+        ({"hidden": [2048] * 8}, "hidden: needs 29,5.* weights"),
         ({"environments": 4096, "rollout_steps": 10**5, "memory_steps": 10**8}, "_steps: needs"),
     ],
 )
