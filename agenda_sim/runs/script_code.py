@@ -39,7 +39,8 @@ class ScriptCode(NamedTuple):
         """Make it known in this process, unless this is the process `sender` that it came from."""
         if os.getpid() != sender:
             vars(sys.modules["__main__"]).update(self.objects)
-            _registry().update(self.specs)
+            if self.specs:  # loading them has imported Gymnasium
+                _registry().update(self.specs)
 
 
 def _registry() -> dict[str, Any]:
