@@ -71,7 +71,7 @@ def test_ghosts_that_search_move_as_those_with_a_table_do():
             over = any(with_table[1:])
 
 
-def test_the_view_shows_each_kind_of_thing_and_the_way_to_it(maze):
+def test_the_view_shows_each_kind_of_thing_and_how_close_it_is(maze):
     env = maze("%%%%Po.X    o%", observation="view")
     before = env.game.observe(env.state)
     assert before[:245].reshape(5, 7, 7)[:3, 3].tolist() == [
@@ -79,8 +79,9 @@ def test_the_view_shows_each_kind_of_thing_and_the_way_to_it(maze):
         [0, 0, 0, 0, 0, 1, 0],
         [0, 0, 0, 0, 1, 0, 0],
     ]
-    assert before[245:253].tolist() == [0, 1 / 3, 0, 1 / 3, 0, 3 / 5, 0, 0]
+    assert before[245:265].reshape(5, 4).tolist() == [[0, 0, 0, x] for x in (1, 1, 6 / 8, 0, 6 / 8)]
     env.step(RIGHT)
     after = env.game.observe(env.state)
     assert after[196:245].reshape(7, 7)[3].tolist() == [0, 0, 0, 0, 0, 0, 1]
-    assert after[245:].tolist() == [0, 1 / 3, 0, 7 / 9, 0, 0, 0, 3 / 5, 0, 0, 0, 1, 49 / 50]
+    assert after[245:269].reshape(6, 4)[:, RIGHT].tolist() == [1, 6 / 12, 0, 6 / 8, 0, 1]
+    assert after[269] == 49 / 50
