@@ -105,7 +105,8 @@ class Coach:
                 "The coach's policy cannot be pickled, so a saved copy cannot carry on."
             )
         saved = self._driver.history(), self._pickled_act()
-        return {"_setup": self._setup, "_saved": saved, "_original": self._maker}
+        # The maker comes first, as loading it gives a worker the script's environments.
+        return {"_original": self._maker, "_setup": self._setup, "_saved": saved}
 
     # A copy finds these two on first use, as it may be in a worker that needs no run of its own.
 

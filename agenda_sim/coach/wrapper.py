@@ -10,6 +10,7 @@ from ..tasks.judge import Judge, Step
 from ..tasks.task import Task
 from .messages import Assignment, Episode
 from .remote import RemoteCall
+from .travelling import TravellingScenario
 from .user_changes import UserChanges
 
 _KEPT_OPEN = 32
@@ -26,7 +27,7 @@ class EnvMaker:
         return AgendaWrapper(self._domain, self.scenario.target, self.coach, render_mode)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return EnvMaker, (self.scenario, self.coach)
+        return EnvMaker, (TravellingScenario(self.scenario), self.coach)
 
 
 class AgendaWrapper(gymnasium.Wrapper[Any, Any, Any, Any]):

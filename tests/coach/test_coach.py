@@ -1,6 +1,8 @@
 import os
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 from collections import Counter
 
@@ -247,3 +249,27 @@ def test_the_policys_mistake_reaches_the_loop_and_no_thread_is_left():
     for thread in started:
         thread.join(5)
     assert not any(thread.is_alive() for thread in started)
+
+
+SCRIPT = """
+import gymnasium
+import agenda_sim as sim
+
+if __name__ == "__main__":
+    class Lake(gymnasium.envs.toy_text.FrozenLakeEnv):
+        pass
+
+    gymnasium.register("ScriptLake-v0", Lake)
+    with sim.Coach({"domain": "gymnasium", "game": {"env": "ScriptLake-v0"}}, "scratch") as coach:
+        envs = gymnasium.vector.AsyncVectorEnv([lambda: coach.make_env()], context="spawn")
+        envs.reset()
+        envs.step([0])
+        envs.close()
+    print(coach.result.total_steps)
+"""
+
+
+def test_a_fresh_worker_gets_an_environment_that_only_the_script_defines(tmp_path):
+    (script := tmp_path / "train.py").write_text("import gymnasium.envs.toy_text" + SCRIPT)
+    ran = subprocess.run([sys.executable, script], capture_output=True, text=True, check=False)
+    assert ran.stdout == "1\n", ran.stderr
