@@ -2,7 +2,7 @@
 
 import weakref
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 import torch
@@ -14,12 +14,11 @@ from ...tasks.environment import GameEnv
 from ...tasks.picture import Picture
 from ...tasks.streams import derive_seed
 from ...tasks.task import Task
+from ..advice import Advisers
 from ..greedy import play_side_by_side
 from ..learner import Arrays, Evaluation, Snapshot
 from ..settings import LearnerSettings
 from ..tally import Tally
-from ..td.advice import Advisers
-from ..td.store import Knowledge
 from .algorithms import Model, ModelFactory, own_options
 from .global_state import GlobalState
 from .task_env import SwitchingEnv
@@ -38,6 +37,19 @@ class Drawable(Protocol):
     def picture(self) -> Picture: ...
 
 
+class Weights(NamedTuple):
+    """A model's weights by name, as advice."""
+
+    arrays: Arrays
+
+    @property
+    def bytes(self) -> int:
+        return sum(array.nbytes for array in self.arrays.values())
+
+    def copy(self) -> "Weights":
+        return Weights({name: array.copy() for name, array in self.arrays.items()})
+
+
 class DeepLearner:
     """A model as a `Learner`. It saves only its weights, so a run resumes by training again."""
 
@@ -54,7 +66,7 @@ class DeepLearner:
         self._training: Training | None = None
         self._task: Task | None = None
         self._greedy = settings.greedy
-        self._advisers = Advisers(settings.model_copy(update={"transfer": "mean"}))
+        self._advisers = Advisers[Weights](settings)
 
     @property
     def samples(self) -> bool:
@@ -64,11 +76,11 @@ class DeepLearner:
     def enter(self, task: Task, sources: Sequence[Task] | None) -> None:
         self._meet(task)
         if self._task is not None and (task is not self._task or sources is not None):
-            row = np.concatenate([array.ravel() for array in self._weights().values()])
-            self._advisers.keep(self._task, Knowledge(np.zeros(1, np.int64), row[None]))
+            self._advisers.keep(self._task, Weights(self._weights()))
         self._task = self._switching_env.task = task
         if sources:  # networks' values cannot be summed, so it takes the mean of their weights
-            self._start_from(self._named(self._advisers.advice(sources).rows[0]))
+            known = [each.arrays for each in self._advisers.of(sources)]
+            self._start_from({name: np.mean([k[name] for k in known], axis=0) for name in known[0]})
         elif sources is not None:
             self._start_from(self._initial_weights)
 
@@ -131,14 +143,6 @@ class DeepLearner:
     def _weights(self) -> Arrays:
         named = self.model.policy.state_dict().items()
         return {name: tensor.cpu().numpy().copy() for name, tensor in named}
-
-    def _named(self, row: Any) -> Arrays:
-        """The weights that lie end to end in `row`."""
-        like = self._initial_weights
-        parts = np.split(row, np.cumsum([array.size for array in like.values()])[:-1])
-        return {
-            name: part.reshape(like[name].shape) for name, part in zip(like, parts, strict=True)
-        }
 
     def _start_from(self, weights: Arrays) -> None:
         """Learn anew from `weights`."""
