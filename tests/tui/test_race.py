@@ -68,6 +68,7 @@ async def test_the_seeds_can_be_stopped_and_a_racers_error_is_a_message(ui, corr
         raise KeyError("oops")
 
     async with ui("race", corridors, {"agenda.budget_steps": 10**12}) as user:
+        await user.sees("search is ahead in return in training")
         await user.press("n")
         await user.sees("Running 100 more seeds")
         seeds = user.app.screen.seeds

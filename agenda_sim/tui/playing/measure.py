@@ -81,7 +81,9 @@ class Measure(NamedTuple):
         return list(points.items())
 
     def latest(self, run_view: RunView) -> float | None:
-        """Its last value. In training, that is the mean of all episodes, as `compare` takes it."""
+        """Its last value. A finished run's training counts all its episodes, as in `compare`."""
+        if self.kind == "training" and not run_view.ended:
+            return run_view.training[-1][1] if run_view.training else None
         if self.kind == "training":
             return run_view.total_return / run_view.episodes if run_view.episodes else None
         found = [self._evaluations(run_view, name) for name in self.names]

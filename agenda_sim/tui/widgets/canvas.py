@@ -29,6 +29,8 @@ _style = functools.lru_cache(4096)(Style.parse)
 
 
 class Canvas:
+    """A grid of styled cells. Whatever is written outside it is dropped."""
+
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self.rows: list[list[Span]] = [[(" ", "")] * width for _ in range(height)]
@@ -55,6 +57,7 @@ class Canvas:
         return x
 
     def centre(self, y: int, text: str, style: str = "") -> None:
+        """Write in the middle of row `y`."""
         self.spans(max(0, (self.width - cell_len(text)) // 2), y, [(text, style)])
 
     def legend(self, y: int, entries: Iterable[list[Span]]) -> None:
@@ -76,6 +79,7 @@ class Canvas:
 
 
 def polyline(points: Iterable[Spot]) -> Iterator[Spot]:
+    """The dots of straight lines through `points`."""
     for (x0, y0), (x1, y1) in pairwise(points):
         count = max(abs(x1 - x0), abs(y1 - y0), 1)
         for i in range(count + 1):
@@ -83,10 +87,12 @@ def polyline(points: Iterable[Spot]) -> Iterator[Spot]:
 
 
 def width_of(spans: Iterable[Span]) -> int:
+    """The columns that `spans` take."""
     return sum(len(_cells(text)) for text, _ in spans)
 
 
 def clipped(text: str, width: int) -> str:
+    """`text`, cut with an ellipsis if it is wider than `width`."""
     if len(_cells(text)) <= width:
         return text
     return set_cell_size(_printable(text), width - 1) + "…" if width > 0 else ""
@@ -130,9 +136,11 @@ class Drawing(Widget):
         return DARK if self.app.current_theme.dark else LIGHT
 
     def draw(self, canvas: Canvas) -> None:
+        """Fill an empty canvas of the widget's size."""
         raise NotImplementedError
 
     def redraw(self) -> None:
+        """Draw again, and refresh the rows that differ."""
         width, height = self.size
         if not (width and height):
             return

@@ -46,6 +46,7 @@ def enlarged(tile: Tile, scale: int, ground: str | None = None) -> list[list[Spa
 
 
 def style_of(tile: Tile) -> str:
+    """The colours of a tile, as a style."""
     return (tile.colour or "") + (f" on {tile.background}" if tile.background else "")
 
 
