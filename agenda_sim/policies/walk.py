@@ -11,7 +11,10 @@ from agenda_sim.tasks.task import Task
 _EPSILON = 0.01
 
 
-@needs(reads=["agenda.bout_steps", "agenda.epsilon", "agenda.reach", "curriculum", "sources"])
+@needs(
+    {"agenda.epsilon": _EPSILON},
+    reads=["agenda.bout_steps", "agenda.epsilon", "agenda.reach", "curriculum", "sources"],
+)
 def walk(agenda: Agenda) -> None:
     """Walk the graph ε-greedily from small tasks to the target, leaving each once it is learned."""
     walker(agenda, _Smallness(agenda))

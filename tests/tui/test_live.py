@@ -344,3 +344,15 @@ async def test_a_run_that_cannot_be_recorded_is_still_watched(ui, corridors, in_
         await user.press("s")
         await user.answer("unused")
         await user.sees("agenda.options.rule")
+
+
+async def test_a_users_learner_that_only_acts_is_shown_in_an_environment(ui, corridors):
+    def going_right(*parts):
+        inner = TDLearner(*parts)
+        methods = {name: getattr(inner, name) for name in ("enter", "train", "evaluate")}
+        return SimpleNamespace(**methods, act=lambda observation: 3)
+
+    async with ui("live", corridors, learner=going_right) as user:
+        await user.run_to(1)
+        await user.press("v")
+        await user.sees("At play · target · 1/1 won", "won: 6 steps, return 195")

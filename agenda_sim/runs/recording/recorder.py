@@ -50,6 +50,8 @@ class Recorder:
         self._run = run
         self._folder = folder
         self._header = header
+        self._temporary = False
+        """Whether the folder is about to be deleted, so that finishing it would be wasted."""
         self._laid_out: set[str] = set()
         self._events: BinaryIO | None = None
         self._failure: AgendaSimError | None = None
@@ -62,6 +64,7 @@ class Recorder:
         if folder is None:
             with tempfile.TemporaryDirectory() as spool, cls.start(run, Path(spool)) as recorder:
                 yield recorder
+                recorder._temporary = True
             return
         header = new_header(run.result, run.own_learner, folder)
         recorder = cls(run, folder, header)
@@ -79,7 +82,7 @@ class Recorder:
         self._run.session.callbacks.append(self._pace)
         try:
             yield
-            if self._run.result.ending:
+            if self._run.result.ending and not self._temporary:
                 self._finish()
         finally:
             self._run.writers.remove(self._add)

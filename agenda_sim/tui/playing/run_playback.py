@@ -100,8 +100,8 @@ class RunPlayback(Playback):
             self.sight = Sight(note=describe(error))
 
     def _training(self, session: Session) -> Sight:
-        learner, here = session.learner, self.run_view.here or ""
-        snapshot = learner.snapshot(bool(self.overlay)) if isinstance(learner, Watchable) else None
+        player, here = session.player, self.run_view.here or ""
+        snapshot = player.snapshot(bool(self.overlay)) if isinstance(player, Watchable) else None
         if snapshot is None:
             return Sight(here, note="This learner shows no picture of its episodes.")
         return Sight(snapshot.task or here, snapshot)

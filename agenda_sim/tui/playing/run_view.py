@@ -101,6 +101,8 @@ class RunView:
         self.stated_epsilon: float | None = None
         """The last ε that the policy gave in a reason."""
         self.manual_task: str | None = None
+        self.exploring = False
+        """Whether the last bout to begin explores from saved states, and does not train."""
         self.ended: events.Ended | None = None
         self._mix: dict[str, float] = {}
         self._suspended: dict[str, float] = defaultdict(float)
@@ -141,6 +143,7 @@ class RunView:
             case events.Began():
                 total = sum(event.mix.values()) if event.mix else 1
                 self._mix = {name: weight / total for name, weight in (event.mix or {}).items()}
+                self.exploring = event.explores
                 self._open(event.step).began = event
             case events.Bout():
                 self._end_bout(event)

@@ -33,7 +33,8 @@ def headline(
             (task, f"bold {palette.agent}"),
             *_trend(run_view.tasks.get(task), palette),
         ]
-    spans = [("Training on ", palette.text), (place(run_view), f"bold {palette.agent}")]
+    doing = "Exploring from saved states of " if run_view.exploring else "Training on "
+    spans = [(doing, palette.text), (place(run_view), f"bold {palette.agent}")]
     spans += [] if run_view.mix else _trend(run_view.tasks.get(here), palette)
     measure = Measure.deciding(scenario)
     if measure.kind == "training":

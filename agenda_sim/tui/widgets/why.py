@@ -22,6 +22,8 @@ _STOPS = {
     "cap": "hit the step cap",
     "threshold": "reached the threshold",
     "budget": "ran out of budget",
+    "won": "found a win",
+    "explored": "tried every action",
     "user": "manual control moved on",
 }
 
@@ -76,6 +78,7 @@ class WhyLog(Drawing):
         if chosen := decision.began or moved:
             mix = (decision.began and decision.began.mix) or {}
             where = f"a mix of {len(mix):,} tasks" if len(mix) > 1 else chosen.task
+            where += ", from saved states" * bool(decision.began and decision.began.explores)
             phrases.append((f"{'→' if moved else '↻'} {where}", f"bold {palette.agent}"))
         if why:
             exploring = why.reason.startswith("explore")
@@ -102,7 +105,7 @@ class WhyLog(Drawing):
 def _success(event: events.Event) -> bool | None:
     """Whether it tells of a goal that was met or missed. None if there was no goal."""
     if isinstance(event, events.Bout):
-        met = event.stop in (*LEARNED_STOPS, "threshold")
+        met = event.stop in (*LEARNED_STOPS, "threshold", "won")
         return met if met or event.stop == "cap" else None
     return event.reached if isinstance(event, events.Ended) else None
 
