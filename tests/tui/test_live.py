@@ -353,6 +353,6 @@ async def test_a_users_learner_that_only_acts_is_shown_in_an_environment(ui, cor
         return SimpleNamespace(**methods, act=lambda observation: 3)
 
     async with ui("live", corridors, learner=going_right) as user:
-        await user.run_to(1)
+        await user.run_to(1_000)
         await user.press("v")
         await user.sees("At play · target · 1/1 won", "won: 6 steps, return 195")
