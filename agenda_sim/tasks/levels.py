@@ -8,9 +8,9 @@ A hash of its map decides whether a layout is for training or is held out for ev
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, cast
 
 import numba
 import numpy as np
@@ -51,8 +51,6 @@ class Generator(Protocol):
         """The largest level that it can draw."""
 
     def __iter__(self) -> Iterator[Any]: ...
-
-    def __hash__(self) -> int: ...
 
 
 class Level(NamedTuple):
@@ -131,7 +129,7 @@ def find_boundary(generator: Generator) -> int:
     """The hash up to which layouts are held out. It moves if all would fall on one side of it."""
     if any(isinstance(field, np.ndarray) for field in generator):
         return _search_boundary(generator)
-    return _remembered_boundary(generator)
+    return _remembered_boundary(cast(Hashable, generator))
 
 
 def _search_boundary(generator: Generator) -> int:
@@ -180,7 +178,7 @@ def draw_on_side(
 @compiled_apart
 def _hash(cells: Marks, height: int, width: int) -> int:
     whole = height * width // 8
-    bits = np.int64(width)
+    bits: Any = np.int64(width)
     for word in cells[: 8 * whole].view(np.int64):
         bits = scramble(bits ^ word)
     for cell in range(8 * whole, height * width):

@@ -1,6 +1,6 @@
 """One Arena task."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -54,7 +54,7 @@ class Arena(LevelGame):
     """The Arena in one room."""
 
     feature_count = senses.FEATURES
-    feature_spacing = (1.0,) * senses.FEATURES
+    feature_spacing: Sequence[float] | None = (1.0,) * senses.FEATURES
     agent_marks = START
     tiles: ClassVar = {
         FLOOR: Tile("· ", "#3f5a43", _GRASS),

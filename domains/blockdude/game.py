@@ -1,6 +1,6 @@
 """One Block Dude task."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -62,7 +62,7 @@ class BlockDude(LevelGame):
     )
     feature_count = len(senses.FEATURE_SPACING)
     feature_bounds = (-MAX_SIDE / senses.HEIGHT_UNIT, MAX_SIDE / senses.HEIGHT_UNIT)
-    feature_spacing = senses.FEATURE_SPACING
+    feature_spacing: Sequence[float] | None = senses.FEATURE_SPACING
     agent_marks = AGENT
     tiles: ClassVar = {
         EMPTY: Tile("  ", None, _SKY),
@@ -80,7 +80,8 @@ class BlockDude(LevelGame):
             self.feature_spacing = None
 
     def sizes(self) -> Sizes:
-        return _sizes(self.options, *self.marks.shape, standing_room(self.marks))
+        height, width = self.marks.shape
+        return _sizes(self.options, height, width, standing_room(self.marks))
 
     @classmethod
     def largest(cls, options: BlockOptions, generator: Any) -> Sizes:

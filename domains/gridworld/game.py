@@ -1,6 +1,6 @@
 """One Gridworld task."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -36,7 +36,7 @@ class Gridworld(LevelGame):
     actions = MOVES
     feature_count = senses.FEATURES
     feature_bounds = (-MAX_SIDE / senses.DISTANCE_UNIT, MAX_SIDE / senses.DISTANCE_UNIT)
-    feature_spacing = (1 / senses.DISTANCE_UNIT,) * 2 + (1.0,) * len(MOVES)
+    feature_spacing: Sequence[float] | None = (1 / senses.DISTANCE_UNIT,) * 2 + (1.0,) * len(MOVES)
     tiles: ClassVar = {
         EMPTY: Tile("· ", "#465362", _GROUND),
         START: Tile("◖◗", "#4fd6ff", _GROUND, "agent"),

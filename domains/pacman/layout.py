@@ -29,9 +29,10 @@ _USUAL_CASE = str.maketrans("Opgx\N{NO-BREAK SPACE}", "oPGX ")
 
 
 @compiled
-def is_ghost(code: int) -> bool:
+def is_ghost(code: int | np.uint8) -> bool:
     """Whether the mark with this code is one of `GHOSTS`."""
-    return code == GHOST_CODE or code == LOOSE_GHOST_CODE or _FIRST_NUMBER <= code <= _LAST_NUMBER
+    numbered = _FIRST_NUMBER <= code <= _LAST_NUMBER
+    return bool(numbered or code == GHOST_CODE or code == LOOSE_GHOST_CODE)
 
 
 @functools.cache
