@@ -1,78 +1,77 @@
-"""`auto` against scratch and the teachers, in Gridworld and Block Dude."""
+"""`auto` against tuned scratch in Gridworld and Block Dude, on direct and on winding routes."""
 
-import statistics
-from collections.abc import Iterable
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import agenda_sim as sim
-from agenda_sim.analysis.compare.arms import Arm
-from agenda_sim.analysis.compare.comparison import Comparison
 
 from . import _targets as targets
+from ._paper import measure
+from ._results import arms_table
 
-TEACHERS = "tscl", "learning-progress", "learnability", "plr"
-BUDGET_STEPS = {"gridworld": 1_000_000, "blockdude": 20_000_000}
-BOUT_STEPS = {"gridworld": [50, 200, 1_000], "blockdude": [200, 2_000]}
-UNSEEN, PRACTICE = range(3000, 3030), range(20)
+LEVEL_2 = "BLOCK_DUDE_LEVEL_2"
+"""The environment variable that names a map of the original game's second level."""
+TEACHERS = "uniform", "plr", "tscl", "learnability"
+UNSEEN = range(1000, 1030)
+# Ties go to the first value of each list. Nothing here has chance in it, so α is 1.
+SEARCH = {
+    "learner.initial_value": [0, -100, -50, 50, 200, 400],
+    "learner.epsilon": [0.05, 0.0, 0.2],
+    "learner.lambda": [0.0, 0.7],
+}
+LEVEL_SEARCH = {key: values for key, values in SEARCH.items() if key != "learner.epsilon"}
+LEARNER = {"alpha": 1.0, "epsilon": 0.05}
 
-# What the experiment `auto_tuning` chooses. Only the initial value differs between the arms.
-LEARNER = {"learner.alpha": 1.0, "learner.epsilon": 0.05, "learner.lambda": 0.0}
-INITIAL_VALUE = {"gridworld": {"scratch": 0, "auto": 200}, "blockdude": {"scratch": 50, "auto": 0}}
+
+def main() -> dict[str, str]:
+    pieces = _on_pieces("gridworld", ["walk", *TEACHERS])
+    corridors = _on_pieces("blockdude", ["walk"])
+    comparisons = {
+        "direct": _tuned("direct", "gridworld", targets.gridworld, pieces, 1_000_000),
+        "winding": _tuned("winding", "gridworld", targets.winding_maze, pieces[:1], 1_000_000),
+        "corridors": _tuned("corridors", "blockdude", targets.blockdude, corridors, 10_000_000),
+    }
+    for domain in "gridworld", "blockdude":
+        comparisons[f"{domain}-paper"] = measure(f"auto-{domain}", f"{domain}-paper", ["auto"], 30)
+    blocks = {name: arms_table(each) for name, each in comparisons.items()}
+    if path := os.environ.get(LEVEL_2):
+        blocks["level-2"] = arms_table(_level(Path(path).read_text(encoding="utf-8")))
+    return blocks
 
 
-def main() -> None:
-    for domain in BUDGET_STEPS:
-        print(sim.compare(f"{domain}-paper", ["auto"], seeds=200))
-        unseen = scenarios(domain, UNSEEN)
-        tuned = {
-            arm: LEARNER | {"learner.initial_value": value}
-            for arm, value in INITIAL_VALUE[domain].items()
-        }
-        baseline, learner = Arm("scratch", overrides=tuned["scratch"]), tuned["auto"]
-        arms = [
-            Arm("auto", overrides=learner),
-            Arm("auto", "plain carry", learner | {"learner.transfer": "sum"}),
-            Arm("walk", "no restart (walk)", learner | _as_auto(unseen[0])),
-            Arm("curriculum", "summed advice", learner),
-            Arm("curriculum", "mean advice", learner | {"learner.transfer": "mean"}),
-        ]
-        _report(f"{domain}: both arms tuned", sim.compare(unseen, arms, seeds=3, baseline=baseline))
+def _tuned(
+    name: str, domain: str, target: Callable[[int], Any], rivals: list[sim.Arm], budget_steps: int
+) -> sim.Comparison:
+    def scenarios(numbers: Iterable[int]) -> list[sim.Scenario]:
+        agenda = {"threshold": "optimal", "budget_steps": budget_steps}
+        return [_scenario(domain, target(number), agenda, 200) for number in numbers]
 
-        # Each teacher gets auto's pool, learner and transfer, and its own best bout length.
-        taught = sim.compare(
-            unseen,
-            TEACHERS,
-            seeds=1,
-            baseline="auto",
-            overrides=learner | {"learner.transfer": "optimistic"},
-            tune={"agenda.bout_steps": BOUT_STEPS[domain]},
-            tune_on=scenarios(domain, PRACTICE[:6]),
-            tune_seeds=1,
+    practice = scenarios((0, 1, 2, 5))
+    tuning: dict[str, Any] = {"tune": SEARCH, "tune_on": practice, "tune_seeds": 1}
+    return measure(f"auto-{name}", scenarios(UNSEEN), ["auto", *rivals], 1, **tuning)
+
+
+def _level(text: str) -> sim.Comparison:
+    agenda = {"success_rate": 1.0, "budget_steps": 40_000_000}
+    scenario = _scenario("blockdude", {"map": text}, agenda, 10_000)
+    return measure("auto-level-2", scenario, ["auto"], 10, tune=LEVEL_SEARCH, tune_seeds=1)
+
+
+def _scenario(domain: str, target: Any, agenda: Any, every_steps: int) -> sim.Scenario:
+    table = {"domain": domain, "target": target, "agenda": agenda, "learner": LEARNER}
+    return sim.load_scenario(table | {"evaluation": {"every_steps": every_steps}})
+
+
+def _on_pieces(domain: str, policies: Iterable[str]) -> list[sim.Arm]:
+    """Arms that get the pieces which the game cuts from the target, with the settings for them."""
+    settings = sim.load_scenario({"domain": domain}).domain.derived_settings
+    pieces = {f"{table}.{key}": each[key] for table, each in settings.items() for key in each}
+    rule = {key: value for key, value in pieces.items() if not key.startswith("sources.")}
+    return [
+        sim.Arm(
+            name, f"{name}, on pieces", {"derive": True, **(pieces if name == "walk" else rule)}
         )
-        _report(f"{domain}: teachers against auto", taught)
-
-
-def scenarios(domain: str, numbers: Iterable[int]) -> list[sim.Scenario]:
-    agenda = {"threshold": "optimal", "budget_steps": BUDGET_STEPS[domain]}
-    table = {"domain": domain, "agenda": agenda, "evaluation": {"every_steps": 200}}
-    return [sim.load_scenario(table | {"target": getattr(targets, domain)(n)}) for n in numbers]
-
-
-def _as_auto(scenario: sim.Scenario) -> dict[str, Any]:
-    settings = scenario.domain.derived_settings
-    return {"learner.transfer": "optimistic", "sources": settings["sources"]}
-
-
-def _report(title: str, comparison: Comparison) -> None:
-    print(f"\n## {title}")
-    for name, arm in comparison.arms.items():
-        speedups = [arms[name].speedup or 0 for arms in comparison.scenarios.values()]
-        low, high = arm.speedup_ci or (1, 1)
-        even, odd = (statistics.geometric_mean(speedups[first::2]) for first in (0, 1))
-        print(
-            f"{name:20} {arm.mean_steps:>10,.0f} steps  {arm.speedup:5.2f}× [{low:.2f}, {high:.2f}]"
-            f"  even targets {even:.2f}×, odd {odd:.2f}×  reached {arm.reached}/{arm.runs}"
-            f"  slower on {sum(each < 1 for each in speedups)}/{len(speedups)}",
-            comparison.tuned[name].settings if comparison.tuned else "",
-            flush=True,
-        )
+        for name in policies
+    ]

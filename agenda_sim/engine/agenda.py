@@ -130,11 +130,16 @@ class Agenda:
         task: Task | str | None = None,
         cap_steps: int | None = None,
         name: str | None = None,
+        drop_optimism: bool = False,
     ) -> Task:
-        """Add `task`, or the target, with each episode begun in one of these explored `states`."""
+        """Add `task`, or the target, with each episode begun in one of these explored `states`.
+
+        With `drop_optimism` and optimistic transfer, a table stops seeking new states there.
+        """
         self._count_call(idle=False)
         base = self.task(task or self.target)
-        return self._maker.add_start(name, base, states, _count("cap_steps", cap_steps))
+        cap_steps = _count("cap_steps", cap_steps)
+        return self._maker.add_start(name, base, states, cap_steps, bool(drop_optimism))
 
     def neighbours(self, task: Task | str | None = None, reach: int = 1) -> list[Task]:
         """The other tasks at most `reach` edges from `task`, or from here."""

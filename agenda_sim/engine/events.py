@@ -32,6 +32,7 @@ class SavedStates(msgspec.Struct, frozen=True, gc=False):
     states: list[int]
     step_cap: int
     distance: float
+    drop_optimism: bool
 
 
 class Added(_Event, frozen=True):
@@ -50,7 +51,13 @@ class Added(_Event, frozen=True):
     def of(cls, step: int, task: Task, states: Sequence[int] = ()) -> "Added":
         factors = task.factors and tuple(map(float, task.factors))
         saved = task.starts
-        starts = saved and SavedStates(saved.base.name, [*states], saved.step_cap, saved.distance)
+        starts = saved and SavedStates(
+            saved.base.name,
+            [*states],
+            saved.step_cap,
+            saved.distance,
+            saved.step_reward is not None,
+        )
         level = task.map, task.layout_seed, task.fresh, starts
         return cls(
             step, task.name, dict(task.descriptor), factors, tuple(map(bool, task.flags)), *level

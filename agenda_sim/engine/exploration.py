@@ -19,9 +19,10 @@ from .saved_play import Cell, SavedPlay
 from .transitions import ENDED, WIN, Transitions
 
 _TRIP_STEPS = 30
-_TURN_CHANCE = 0.2
+_TURN_CHANCE = 0.1
 """A random trip repeats its last action, except with this chance."""
-_CANDIDATES = 8
+_CANDIDATES = 32
+"""A random trip starts from the least visited of so many states."""
 _MOST_FLAT_REWARDS, _PAYING_SHARE, _FEWEST_PAYING = 16, 0.05, 3
 
 
@@ -36,6 +37,8 @@ class Exploration(NamedTuple):
     """The states on the best known way from the start to a win. It is empty if none is known."""
     way_cost: float = 0.0
     """The sum of the negative rewards on that way, as a positive number, to compare ways by."""
+    step_reward: float = 0.0
+    """The most that a step has earned without ending the episode."""
     complete: bool = False
     """Whether every action has been tried in every saved state."""
     has_chance: bool = False
@@ -72,7 +75,7 @@ class Explorer:
         first, won = self._steps, self._seen.won
         while self._steps < first + steps and not self.news:
             next(self._moves)
-            if self._seen.won and not (won and self._open):
+            if self._seen.won and not (won and self._seen.untried_count):
                 self.news = "explored" if won else "won"
         tally.add_steps(self._steps - first)
 
@@ -86,21 +89,20 @@ class Explorer:
             len(self._saved),
             way if len(way) <= self._play.game.step_cap else (),
             cost,
-            not self._open,
+            self._best_reward if self._rewards else 0.0,
+            not self._seen.untried_count,
             self._seen.has_chance,
             paying or len(self._rewards) > _MOST_FLAT_REWARDS,
         )
 
-    def starts(self, states: Sequence[int], step_cap: int | None) -> Starts:
+    def starts(self, states: Sequence[int], step_cap: int | None, drop_optimism: bool) -> Starts:
         """These states as the starts of a task, whose episodes are no longer than the base's."""
         longest = self._play.game.step_cap
-        # With chance, one way is not enough, and the cost of a step is what drives a learner on.
-        costly_chance = self._seen.has_chance and self._best_reward < 0
         return Starts(
             self.task,
             tuple(self._saved[state] for state in states),
             min(step_cap or longest, longest),
-            self._best_reward if self._rewards and not costly_chance else None,
+            self._best_reward if self._rewards and drop_optimism else None,
             min(1.0, self.depth(states[0]) / (len(self._seen.best_way()[0]) or longest)),
         )
 
@@ -118,7 +120,7 @@ class Explorer:
     def _every_move(self) -> Iterator[None]:
         """Trip after trip, for ever. It yields after each action."""
         while True:
-            yield from self._try_untried() if self._open else self._wander()
+            yield from self._try_untried() if self._seen.untried_count else self._wander()
 
     def _try_untried(self) -> Iterator[None]:
         """Go back to an open state, and take untried actions for as long as there are any."""
@@ -129,7 +131,6 @@ class Explorer:
         else:
             self._open[at] = self._open[-1]
             self._open.pop()
-            yield
         while state >= 0 and (untried := self._seen.untried(state)):
             state = self._step(state, self._rng.choice(untried))
             yield

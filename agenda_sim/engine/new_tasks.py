@@ -23,7 +23,7 @@ class TaskMaker:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._domain, self._graph = session.plan.domain, session.graph
-        self._started: dict[tuple[Task, tuple[int, ...], int], Task] = {}
+        self._started: dict[tuple[object, ...], Task] = {}
 
     def add(self, name: str | None, text: str | None, features: Mapping[str, Any]) -> Task:
         """The task that has these features, or that the map `text` draws."""
@@ -49,7 +49,9 @@ class TaskMaker:
         self._session.add_task(task)
         return task
 
-    def add_start(self, name: str | None, base: Task, states: Any, step_cap: int | None) -> Task:
+    def add_start(
+        self, name: str | None, base: Task, states: Any, step_cap: int | None, drop_optimism: bool
+    ) -> Task:
         """The task `base`, begun from the `states` that its explorer has saved."""
         _check_name(name)
         explorer = self._session.explorer(base)
@@ -61,8 +63,8 @@ class TaskMaker:
                 f"found {states!r:.80}"
             )
         numbers = tuple(map(int, given))
-        starts = explorer.starts(numbers, step_cap)
-        known = self._started.get(same := (base, numbers, starts.step_cap))
+        starts = explorer.starts(numbers, step_cap, drop_optimism)
+        known = self._started.get(same := (base, numbers, starts.step_cap, drop_optimism))
         if known is not None and name in (None, known.name):
             return known
         if name is None:

@@ -18,6 +18,7 @@ class Transitions:
     def __init__(self, actions: int) -> None:
         self.won = False
         self.has_chance = False
+        self.untried_count = 0
         self._actions = actions
         self._after = array("i")
         """For each state and action, where it first led."""
@@ -27,6 +28,7 @@ class Transitions:
         self._paths: tuple[Any, Any] | None = None
 
     def add_state(self) -> None:
+        self.untried_count += self._actions
         self._after.extend([UNTRIED] * self._actions)
         self._rewards.extend([0.0] * self._actions)
 
@@ -41,6 +43,7 @@ class Transitions:
         at, self._paths = state * self._actions + action, None
         if self._after[at] == UNTRIED:
             self._after[at], self._rewards[at] = after, reward
+            self.untried_count -= 1
         elif self._after[at] != after:
             self._others[state, after], self.has_chance = reward, True
         self.won |= after == WIN

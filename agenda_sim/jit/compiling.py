@@ -111,7 +111,7 @@ def _digest(function: Callable[..., Any], signature: tuple[Any, ...]) -> str:
     folders = {_note_sources(each) for each in _reachable([call, function, *versions])}
     sources = [sorted(_sources_seen[folder].values()) for folder in sorted(folders)]
     # A notebook's rules have no file, but do have source.
-    texts = [inspect.getsource(version) for version in versions]
+    texts = [inspect.getsource(v) for v in versions if not Path(inspect.getfile(v)).is_file()]
     return hashlib.sha256(repr((signature, classes, sources, texts)).encode()).hexdigest()[:16]
 
 

@@ -52,15 +52,12 @@ def _explore(agenda: Agenda, epsilon: float) -> Task:
 def _exploit(
     agenda: Agenda, reward: Reward, epsilon: float, why: Callable[[Task], str] | None
 ) -> Task:
-    estimates = reward.estimates  # first, as a reward may add tasks
-    costs = agenda.switch_costs()
-    values = estimates - reward.scale * costs
-    best = (-values).argsort(kind="stable")[:_OPTIONS_SHOWN].tolist()
-    if values[best[0]] == np.inf:
+    estimates = reward.estimates  # only once, as a reward may add tasks
+    if (untried := estimates == np.inf).any():
         agenda.explain("exploit: the nearest task not tried yet")
-        return agenda.tasks[int(np.where(values == np.inf, costs, np.inf).argmin())]
-    options = {agenda.tasks[i].name: values[i] for i in best}
-    task = agenda.tasks[best[0]]
+        return next(iter(agenda.best_moves(np.where(untried, 0.0, -np.inf))))
+    best = agenda.best_moves(estimates, reward.scale, _OPTIONS_SHOWN)
+    options, task = {task.name: value for task, value in best.items()}, next(iter(best))
     reason = f"{why(task)} (ε = {epsilon:.2f})" if why else "the best reward less switch cost"
     agenda.explain(f"exploit: {reason}", options)
     return task

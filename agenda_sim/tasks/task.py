@@ -27,7 +27,8 @@ class Starts:
     """Empty for a task that is known only from a recording. It then plays as `base` does."""
     step_cap: int
     step_reward: float | None = None
-    """The most that a step has been seen to earn without ending the episode."""
+    """The most that a step has been seen to earn without ending the episode. It is given only
+    if a learner should drop its optimism here."""
     distance: float = 0.0
     """How far the first of the states is from the start of `base`, as a share of the best way."""
 

@@ -59,7 +59,7 @@ def test_it_explores_and_then_starts_ever_further_back_along_the_shortest_way(in
 
 
 def test_a_slow_learner_is_taken_over_the_way_again():
-    result, seen = play(MAZE, {"learner.alpha": 0.005, "learner.initial_value": -100})
+    result, seen = play(MAZE, {"learner.alpha": 0.02, "target.map": "S" + "." * 60 + "T"})
     assert result.reached
     assert trained(seen).count("target+9") > 1
 
@@ -87,6 +87,22 @@ def test_dense_rewards_send_it_to_the_pieces_of_the_target_at_once():
     first = next(e for e in seen if isinstance(e, events.Began) and not e.explores)
     assert first.step <= 32
     assert "rewards come all along the way; learn the pieces" in reasons(seen)
+
+
+def test_where_chance_makes_one_way_unsafe_it_starts_anew_with_whole_episodes():
+    lake = {"domain": "gymnasium", "game": {"env": "FrozenLake-v1"}}
+    _, seen = play(lake, {"agenda.budget_steps": 3000})
+    assert "one way is not enough, so start anew" in reasons(seen)
+    assert trained(seen)[-1] == "target"
+
+
+def test_where_steps_cost_and_play_has_chance_the_learner_goes_first():
+    car = {"domain": "gymnasium", "game": {"env": "MountainCar-v0"}, "learner": {"values": "rbf"}}
+    _, seen = play(car, {"agenda.budget_steps": 500, "evaluation.episodes": 1})
+    assert [(e.explores, e.step) for e in seen if isinstance(e, events.Began)] == [
+        (True, 0),
+        (False, 16),
+    ]
 
 
 def test_it_wins_each_of_several_targets():

@@ -1,21 +1,23 @@
-"""Reading a TD learner's checkpoint. Compiled code checks no bounds, so all is checked here.
+"""A TD learner's checkpoint. Compiled code checks no bounds, so all is checked on reading.
 
 A game's state is never stored, as nothing could check it. The episode is played again instead.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...tasks.game import Game
 from ...tasks.rules import GOING, WON_TRUNCATED
 from ...tasks.task import Task
 from ..learner import Arrays
 from ..stored import LARGEST, Stored, names_of, require
-from .loop import EPISODE, UNCHOSEN, Play
+from .loop import EPISODE, UNCHOSEN
 from .mix import FIGURES, Mix
+from .position import Position
 from .store import Knowledge
+from .weights import LiveTraces
 
 
 class Checkpoint(Stored):
@@ -34,13 +36,13 @@ class Checkpoint(Stored):
             require(fits and _distinct(each.keys), "the keys do not fit the game")
         return known
 
-    def epsilons(self) -> dict[Task, float]:
-        """The ε that the learner had on leaving each task."""
-        tasks = self.tasks("epsilon_tasks")
-        epsilons = self.array("epsilons", np.float64, len(tasks))
-        return dict(zip(tasks, epsilons.tolist(), strict=True))
+    def has_episode_for(self, at: Position) -> bool:
+        """Whether it holds an episode that can be played again on the task of `at`."""
+        if "actions" not in self._arrays:
+            return False
+        return bool(self.array("in_saved_start", np.bool_)) == at.in_saved_start
 
-    def traces(self, knowledge: Knowledge) -> tuple[NDArray[Any], NDArray[Any]]:
+    def traces(self, knowledge: Knowledge) -> LiveTraces:
         """The indices of the weights with a live trace, and the strength of each."""
         live = self.array("live_traces", np.uint32, None)
         strength = self.array("trace_strength", np.float64, len(live))
@@ -58,10 +60,14 @@ class Checkpoint(Stored):
         mix.seen, mix.credited, *figures = map(tuple, totals.tolist())
         mix.figures = dict(zip(played, figures, strict=True))
 
-    def replay_episode(self, game: Game, play: Play, actions: NDArray[np.uint8]) -> None:
-        """Bring `play` to where it was, by taking the episode's `actions` again."""
-        play.episode[:] = self.array("episode", EPISODE, 1)
-        episode, rng = play.episode[0], self.array("rng", np.uint64, 1)
+    def restore_position(self, at: Position) -> None:
+        """Bring `at` to where it was, by taking the episode's actions again."""
+        left, actions = self.tasks("epsilon_tasks"), self.array("actions", np.uint8, None)
+        epsilons = self.array("epsilons", np.float64, len(left)).tolist()
+        at.epsilons = dict(zip(left, epsilons, strict=True))
+        at.make_room(len(actions))
+        at.episodes[:] = self.array("episode", EPISODE, 1)
+        game, play, episode, rng = at.game, at.play, at.episode, self.array("rng", np.uint64, 1)
         sound = (
             UNCHOSEN <= episode.next_action < len(game.actions)
             and GOING <= episode.outcome <= WON_TRUNCATED
@@ -85,9 +91,28 @@ class Checkpoint(Stored):
         play.rng[:] = rng
 
 
-def save_mix(mix: Mix) -> Arrays:
-    """The arrays that `Checkpoint.restore_mix` reads."""
+def of_weights(known: Sequence[tuple[Task, Knowledge]], initial_value: float) -> dict[str, Any]:
+    """The arrays for the present task's weights and then each adviser's, stored end to end."""
     return {
+        "tasks": names_of(task for task, _ in known),
+        "row_counts": np.array([len(each.keys) for _, each in known], np.int64),
+        "keys": np.concatenate([each.keys for _, each in known]),
+        "weights": np.concatenate([each.rows for _, each in known]),
+        "initial_value": np.array(initial_value, np.float64),
+    }
+
+
+def of_play(at: Position, mix: Mix, traces: LiveTraces) -> Arrays:
+    """The arrays with which a learner carries on in mid-episode."""
+    return {
+        "episode": at.episodes.copy(),
+        "actions": at.actions,
+        "in_saved_start": np.array(at.in_saved_start),
+        "rng": at.rng.copy(),
+        "epsilon_tasks": names_of(at.epsilons),
+        "epsilons": np.array(list(at.epsilons.values()), np.float64),
+        "live_traces": traces[0],
+        "trace_strength": traces[1],
         "mix_tasks": names_of(mix.tasks),
         "mix_weights": np.array(mix.weights, np.float64),
         "mix_rng": mix.rng.copy(),

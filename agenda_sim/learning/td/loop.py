@@ -105,6 +105,10 @@ def train(
             play.actions[np.uint64(step)] = action
             reward, outcome = rules.step(world, state, action, play.rng)
             frames = rules.frames(world, state)
+            if frames > 1:
+                play.actions[step + 1 : step + frames] = (
+                    0  # so that equal episodes give equal checkpoints
+                )
 
             target, next_view, next_action = reward, view, UNCHOSEN
             if not rarely(outcome != GOING) or not is_terminal(outcome):  # one test, mostly

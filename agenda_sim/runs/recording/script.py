@@ -71,7 +71,9 @@ class Script:
             case events.Explained():
                 agenda.explain(decision.reason, decision.values)
             case events.Added(starts=events.SavedStates() as starts):
-                agenda.add_start(starts.states, starts.base, starts.step_cap, decision.task)
+                agenda.add_start(
+                    starts.states, starts.base, starts.step_cap, decision.task, starts.drop_optimism
+                )
             case events.Added() if decision.map is not None:
                 agenda.add_task(decision.task, decision.map)
             case events.Added():

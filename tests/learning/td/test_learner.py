@@ -220,3 +220,25 @@ def test_a_mix_is_the_same_however_it_is_sliced_and_checkpointed(method, slices)
     whole = figures([sum(slices)], reload=False)
     assert figures(slices, reload=True) == whole
     assert [sum(each.steps for each in bout.values()) for bout in whole] == [sum(slices)] * 2
+
+
+def test_a_win_that_is_only_a_truncation_still_bootstraps(tmp_path):
+    (tmp_path / "hold.py").write_text(HOLD)
+    table = {"domain": "gymnasium", "game": {"env": f"{tmp_path}/hold.py:Hold"}}
+    learner = {"learner.gamma": 0.5, "learner.alpha": 1}
+    result = sim.run(table, lambda agenda: agenda.train(steps=200), overrides=learner)
+    assert result.learner.knowledge().rows.tolist() == [[pytest.approx(2)]]  # 1 / (1 − γ)
+
+
+HOLD = """
+import gymnasium
+
+class Hold(gymnasium.Env):
+    observation_space = action_space = gymnasium.spaces.Discrete(1)
+
+    def reset(self, *, seed=None, options=None):
+        return 0, {}
+
+    def step(self, action):
+        return 0, 1.0, False, True, {"is_success": True}
+"""
