@@ -9,7 +9,7 @@ from . import _targets as targets
 from ._results import arms_table, folder
 
 TEACHERS = "tscl", "learning-progress", "learnability", "plr", "accel", "adr", "alp-gmm"
-SEEDS = 20
+SEEDS = 10
 GRIDS = range(1000, 1030)
 
 _ROOM = {
