@@ -16,7 +16,7 @@ _ROUNDING = 1e-9
 
 def _return_or_optimal(value: Any, check: ValidatorFunctionWrapHandler) -> Any:
     try:
-        return check(value.strip().lower() if isinstance(value, str) else value)
+        return check(value)
     except ValueError:
         raise AgendaSimError(f'should be a return or "optimal", found {value!r}') from None
 

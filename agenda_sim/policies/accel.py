@@ -12,7 +12,6 @@ from agenda_sim.tasks.task import Task
 class Options(plr.Options):
     """The keys of `[agenda.options]` that `accel` reads: those of `plr`, and these."""
 
-    replay_share: float = Field(default=0.8, ge=0, le=1)
     edit_share: float = Field(default=0.5, ge=0, le=1)
     """The share of replays that give way to an edit of their level."""
     map_share: float = Field(default=0.5, ge=0, le=1)

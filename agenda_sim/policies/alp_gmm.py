@@ -48,6 +48,8 @@ class ProgressMixture:
         self._means: Vector | None = None
         self._roots = np.zeros(0)
         """The Cholesky factor of each Gaussian's covariance, over the features alone."""
+        self._regions: dict[str, float] = {}
+        """The mean progress of the best Gaussians, for the screen."""
 
     def choose(self, count: int) -> Choice:
         if self._fit_is_due():

@@ -21,13 +21,13 @@ from agenda_sim.tasks.task import Task
 class Options(TeacherOptions):
     """The keys of `[agenda.options]` that `plr` reads."""
 
-    replay_share: float = Field(default=0.5, ge=0, le=1)
+    replay_share: float = Field(default=0.8, ge=0, le=1)
     """The share of replayed levels, while there are new ones to try."""
-    temperature: float = Field(default=0.3, ge=0.01)
+    temperature: float = Field(default=1.0, ge=0.01)
     """The paper's β. The lower it is, the more the best ranks are favoured."""
     staleness: float = Field(default=0.3, ge=0, le=1)
     """The paper's ρ: the share of replays that go to the levels left longest."""
-    buffer_levels: int = Field(default=1_000, ge=1, le=100_000)
+    buffer_levels: int = Field(default=100, ge=1, le=100_000)
     """How many levels it remembers, where there is no end of them."""
 
 

@@ -13,10 +13,12 @@ _STARTER = "templates/starter.toml"
 
 
 def builtin_paths() -> dict[str, Path]:
+    """The file of each built-in scenario, by name."""
     return {path.stem: path for path in sorted(_folder().glob("*.toml"))}
 
 
 def builtin_descriptions() -> dict[str, str]:
+    """The description of each built-in scenario, by name."""
     return {
         name: tomllib.loads(path.read_text(encoding="utf-8"))["description"]
         for name, path in builtin_paths().items()

@@ -18,6 +18,8 @@ class _Placed(AgendaSimError):
 
 @dataclass(frozen=True)
 class Origin:
+    """The source of a scenario: its name, its folder, its text, and what was set over it."""
+
     name: str
     folder: Path = Path()
     label: str = "scenario"
@@ -50,6 +52,7 @@ class Origin:
         return _Placed(printable(f"{place}: {error}"))
 
     def require_trust(self, what: str) -> None:
+        """Refuse `what`, which may run code or read files, unless the source is trusted."""
         if not self.trusted:
             raise _Placed(
                 f"{self.label}: {what} may run code or read files that the recording names. If you "

@@ -140,7 +140,7 @@ class Scenario:
         """
         if self._recorded:
             return self
-        layers = layers_of(self.find_policy(policy or None)[0], self.file)
+        layers = layers_of(self.find_policy(policy)[0], self.file)
         if (key := repr(layers)) not in self._variants:
             variant = Scenario(self.written, self.origin, None, layers, self)
             variant._variants, self._variants[key] = self._variants, variant

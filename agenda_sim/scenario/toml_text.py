@@ -25,6 +25,7 @@ _HINTS = {
 
 
 def read_text(path: Path) -> str:
+    """The text of a UTF-8 file that is within the size limit."""
     if re.search(r"[\0-\x1f]", str(path)):
         raise AgendaSimError(
             f"cannot read {str(path)!r}; write a path with / or in 'single quotes'"
@@ -42,6 +43,7 @@ def read_text(path: Path) -> str:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
+    """The table that `text` holds. A common mistake gets a hint."""
     try:
         return tomllib.loads(text + "\n")  # so that a mistake on the last line has its number
     except (ValueError, RecursionError) as error:

@@ -243,3 +243,12 @@ def test_bouts_start_short_and_grow_with_the_run(growth, last_steps):
     )
     lengths = [event.rules["steps"] for event in only(events.Began, watch(scenario, "tscl")[1])]
     assert (lengths[0], lengths[-1]) == (200, pytest.approx(last_steps, abs=10))
+
+
+@pytest.mark.parametrize("teacher", ["accel", "adr", "alp-gmm"])
+def test_a_teacher_that_makes_tasks_resumes_to_the_same_run(teacher, tmp_path):
+    scenario = sim.load_scenario(FRESH, {"agenda.options.fit_episodes": 25})
+    sim.run(scenario, teacher, overrides={"agenda.budget_steps": 15_000}, out=tmp_path)
+    resumed, whole = sim.resume(tmp_path, budget_steps=30_000), sim.run(scenario, teacher)
+    assert [task.name for task in resumed.graph.tasks] == [task.name for task in whole.graph.tasks]
+    assert resumed.checks[-1] == whole.checks[-1]

@@ -42,9 +42,8 @@ class DeepOptions(Settings):
 
 def own_options(settings: LearnerSettings) -> DeepOptions:
     """Those of `[learner.options]` that are ours, checked."""
-    own = {k: v for k, v in settings.options.items() if k.lower() in DeepOptions.model_fields}
     with under("learner", "options"):
-        return DeepOptions.parse(own)
+        return DeepOptions.parse_own(settings.options)
 
 
 def named(settings: LearnerSettings) -> ModelFactory:
