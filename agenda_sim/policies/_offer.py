@@ -4,6 +4,7 @@ import functools
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -48,7 +49,9 @@ class Offer:
         if not (task.fresh and self._agenda.fresh_layouts):
             return task
         seed = FIRST_DRAWN_SEED + int(self._agenda.rng.random() * FIRST_DRAWN_SEED)
-        return self._agenda.add_task(**self._agenda.features_of(task) | {"layout_seed": seed})
+        features = self._agenda.features_of(task)
+        features["layout_seed"] = seed
+        return self._agenda.add_task(**features)
 
     def notches_of(self, task: Task) -> Vector:
         """The notch of each axis on which `task` lies."""
@@ -85,8 +88,9 @@ class _OpenCube:
         return np.array(self._space.point_of(task))
 
     def _add(self, features: tuple[tuple[str, Feature], ...]) -> Task | None:
+        keywords: dict[str, Any] = self._fixed | dict(features)
         try:
-            return self._agenda.add_task(**self._fixed | dict(features))  # type: ignore[arg-type]
+            return self._agenda.add_task(**keywords)
         except ImpossibleTask:
             return None
 
@@ -134,7 +138,7 @@ class _ListedCube:
 
     def _nearest(self, cell: tuple[int, ...]) -> list[Task]:
         gaps = np.abs(self._points - (np.array(cell) + 0.5) / self._sizes).sum(axis=1)
-        return [self._tasks[row] for row in np.flatnonzero(np.isclose(gaps, gaps.min()))]
+        return [self._tasks[row] for row in np.flatnonzero(np.isclose(gaps, gaps.min())).tolist()]
 
 
 def _columns(agenda: Agenda) -> dict[str, Sequence[Feature]]:

@@ -11,7 +11,6 @@ from pydantic import Field
 from agenda_sim.engine.agenda import Agenda
 from agenda_sim.policies._offer import Offer
 from agenda_sim.policies._teacher import Choice, Lesson, TeacherOptions, Vector, draw, teach
-from agenda_sim.tasks.task import Task
 
 _GAUSSIANS = range(2, 11)
 _RESULTS_KEPT = 2_048
@@ -63,7 +62,7 @@ class ProgressMixture:
         rows = draw(rng, progress, wanted)
         noise = self._roots[rows] @ rng.standard_normal((wanted, len(offer.axes), 1))
         drawn = map(offer.task_at, self._means[rows, :-1] + noise[:, :, 0])
-        tasks: list[Task] = [task for task in drawn if task]
+        tasks = [task for task in drawn if task]
         randoms = count - len(tasks)
         reason = (
             f"{len(tasks)} tasks from the regions whose return changes most; {randoms} at random"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..engine.plan import Test
 from ..errors import AgendaSimError, under
@@ -31,7 +31,7 @@ class Tasks(NamedTuple):
 def build_tasks(domain: Domain, file: ScenarioFile) -> Tasks:
     """The tasks of `file`, checked to fit together."""
     named: dict[str, Task] = {}
-    inherited = {}
+    inherited: dict[str, Any] = {}
     for place, table in file.target_tables.items():
         with under(*place):
             target = read_task(domain, table, inherited, None if file.targets else TARGET)

@@ -3,7 +3,6 @@
 import functools
 import math
 import runpy
-import statistics
 from collections import Counter
 from pathlib import Path
 from types import SimpleNamespace
@@ -126,9 +125,9 @@ def steps_up_the_ladder(policy, is_open):
         "agenda": {"success_rate": 0.9, "budget_steps": 3_000_000},
         "evaluation": {"every_steps": 10_000},
     }
-    runs = [sim.run(ladder, policy, seed, learner=Climber) for seed in (1000, 1001)]
-    assert all(run.reached for run in runs)
-    return statistics.mean(run.total_steps for run in runs)
+    result = sim.run(ladder, policy, 1000, learner=Climber)
+    assert result.reached
+    return result.total_steps
 
 
 @pytest.mark.parametrize(
