@@ -10,7 +10,7 @@ import gymnasium
 import agenda_sim as sim
 
 from .environments import random_play
-from .timing import PEERS, Row, peer_rate, process, rate, rate_of_run, seconds
+from .timing import FEW_STEPS, PEERS, Row, peer_rate, process, rate, rate_of_run, seconds
 
 STEPS = {"ppo": (2_000_000, 200_000), "dqn": (600_000, 60_000)}
 """Of the small workload, and of the wide one."""
@@ -31,7 +31,7 @@ def rows() -> Iterator[Row]:
             measured = f"{rate(found)}: {found / jax:.2f}× JAX's {rate(jax)}; {megabytes:.0f} MB"
             yield Row(f"{name.upper()}, {what}", measured)
         with tempfile.TemporaryDirectory() as empty:
-            run = "-m", "agenda_sim", "run", workload, "--set=agenda.budget_steps=5000"
+            run = "-m", "agenda_sim", "run", workload, f"--set=agenda.budget_steps={FEW_STEPS}"
             first = process(sys.executable, *run, env={"NUMBA_CACHE_DIR": empty})
         yield Row(f"The first run of {name.upper()}, compiling", f"{first.seconds:.2f} s")
     for env, steps in OWN_ENVIRONMENTS.items():
@@ -39,13 +39,18 @@ def rows() -> Iterator[Row]:
 
 
 def _own_environment(env: str, steps: int) -> Row:
-    tables = {
-        "domain": "gymnasium",
-        "game": {"env": env},
-        "learner": {"algorithm": "actor-critic", "values": "network"},
-        "agenda": {"policy": "scratch", "budget_steps": steps},
-        "evaluation": {"every_steps": steps, "episodes": 1},
-    }
-    ours = steps / seconds(partial(sim.run, sim.load_scenario(tables)))
+    """The time to make the environments is taken off, as it is for random play."""
+
+    def timed(budget: int) -> float:
+        tables = {
+            "domain": "gymnasium",
+            "game": {"env": env},
+            "learner": {"algorithm": "actor-critic", "values": "network"},
+            "agenda": {"policy": "scratch", "budget_steps": budget},
+            "evaluation": {"every_steps": budget, "episodes": 1},
+        }
+        return seconds(partial(sim.run, sim.load_scenario(tables)))
+
+    ours = steps / (timed(FEW_STEPS + steps) - timed(FEW_STEPS))
     share = ours / random_play(gymnasium.make(env), steps // 4)
     return Row(f"PPO on `{env}`", f"{rate(ours)}: {share:.0%} of random actions with no learner")

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 PEERS = Path(__file__).parents[1] / "peers"
 REPEATS = 3
+FEW_STEPS = 5_000
+"""Enough to load all the compiled code of a run."""
 
 # A child's peak memory counts its parent's at the fork, so a small process is the parent.
 _LAUNCHER = """
@@ -71,10 +73,9 @@ def peer_rate(*command: object) -> float:
 
 def rate_of_run(steps: int, *arguments: object) -> tuple[float, float]:
     """The rate of `agenda-sim run`, with start-up taken off, and its peak memory."""
-    few = 5_000  # enough to load all the compiled code
     _, short, long = (
         agenda_sim("run", *arguments, f"--set=agenda.budget_steps={budget}", repeats=repeats)
-        for budget, repeats in ((few, 1), (few, REPEATS), (few + steps, REPEATS))
+        for budget, repeats in ((FEW_STEPS, 1), (FEW_STEPS, REPEATS), (FEW_STEPS + steps, REPEATS))
     )
     return steps / (long.seconds - short.seconds), long.megabytes
 

@@ -90,7 +90,7 @@ def play_from_python(
 
 
 @compiled
-def _call_rules(batch: Batch, env: int, action: int) -> Any:
+def _call_rules(batch: Batch, env: int, action: int | np.int64) -> Any:
     binding = batch.bindings[env]
     state = integers_at(binding.state, binding.state_size)
     arguments = state, np.int64(action), batch.streams[env], batch.observed
