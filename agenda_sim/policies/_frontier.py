@@ -28,6 +28,8 @@ _OPENS, _SELDOM, _MASTERED = 0.15, 0.4, 0.9
 _OPENED_PER_BOUT = 16
 _MOST_TASKS = 5_000
 _LEAST_TARGET_SHARE = 0.02
+_PAYING_TARGET_SHARE = 0.75
+"""The share of training that goes to targets that give a reward in every episode."""
 _PATIENT_BOUTS = 50
 
 
@@ -60,6 +62,8 @@ class Frontier:
         self._places: list[int] = []
         self._largest = max(target.states for target in agenda.targets)
         self._last_progress = 0
+        self._target_episodes = np.zeros(2)
+        """The recent episodes on the targets that earned a reward, and all of them."""
         self.estimates = np.zeros(0)
         self._meet(min(agenda.tasks, key=lambda task: task.states))
         self._targets = [self._meet(target) for target in agenda.targets]
@@ -85,16 +89,26 @@ class Frontier:
         grown = min(agenda.steps // _BOUTS_PER_RUN, _LONGEST_BOUT_STEPS)
         bout = agenda.train(mix=mix, steps=max(agenda.settings.bout_steps, grown))
 
-        self._counts *= 0.5 ** (1 / _HALF_LIFE_BOUTS)
+        for recent in self._counts, self._target_episodes:
+            recent *= 0.5 ** (1 / _HALF_LIFE_BOUTS)
         for name, figures in bout.by_task.items():
             index = self._index[name] if name in self._index else self._meet(agenda.task(name))
             self._counts[:, index] += figures.successes, figures.episodes, figures.steps
+            if index in self._targets:
+                paid = figures.successes or figures.episodes * (figures.total_return > 0)
+                self._target_episodes += paid, figures.episodes
         self._update()
 
     @property
     def _rates(self) -> Vector:
         wins, episodes, _ = self._counts
         return wins / (episodes + 1)
+
+    @property
+    def _target_pays(self) -> float:
+        """How often the targets give a reward. The more they do, the less small tasks are needed."""
+        paid, episodes = self._target_episodes
+        return float(paid / (episodes + 1))
 
     def _meet(self, task: Task) -> int:
         if task.name not in self._index:
@@ -122,13 +136,16 @@ class Frontier:
 
         sizes = self._sizes
         counts = np.where(sizes > 1, 1.0 if mastered else self.larger_weight, 1.0)
-        sometimes = (likely * (1 - likely)) ** 2 * counts * np.sqrt(sizes.clip(max=1))
+        sometimes = (
+            (likely * (1 - likely)) ** 2 * counts * sizes.clip(max=1) ** (0.5 + self._target_pays)
+        )
         seldom = (rates < _SELDOM) * beside * counts * (sizes.min() / sizes) ** 4
         any_left = mastered or (seldom[sizes <= 1] > 0).any()
-        shares = (1 - self.next_share) * _shares(sometimes) + self.next_share * any_left * _shares(
-            seldom
+        on_seldom = self.next_share * any_left * (1.0 if mastered else 1 - self._target_pays)
+        shares = (1 - on_seldom) * _shares(sometimes) + on_seldom * _shares(seldom)
+        on_targets = max(
+            self._target_share(), _PAYING_TARGET_SHARE * self._target_pays * (not mastered)
         )
-        on_targets = self._target_share()
         self._shares = (1 - on_targets) * _shares(shares)
         self._shares[self._targets] += on_targets / len(self._targets)
 
