@@ -51,34 +51,43 @@ class AnySize(Frontier):
     larger_weight = 1.0
 
 
-ABLATIONS = {
-    "`auto` with random edges": RandomEdges,
-    "`auto` with no share for tasks seldom won": OnlySometimesWon,
-    "`auto` not preferring tasks smaller than the target": AnySize,
-}
+def _with(kind: type[Frontier]) -> Callable[[sim.Agenda], None]:
+    return lambda agenda: walker(agenda, kind(agenda))
+
+
+SCRATCH = sim.Arm("scratch", "scratch")
+NO_GRAPH = sim.Arm(_with(RandomEdges), "`auto` with random edges")
+ABLATIONS = [
+    NO_GRAPH,
+    sim.Arm(_with(OnlySometimesWon), "`auto` with no share for small tasks that are seldom won"),
+    sim.Arm(_with(AnySize), "`auto` not preferring tasks smaller than the target"),
+]
 
 
 def measure(
-    name: str, tuning_seeds: int, tuning_cap: float, finalists: int, ablations: int
+    scenario: sim.Scenario,
+    tuning_seeds: int,
+    tuning_cap: float,
+    finalists: int,
+    others: list[sim.Arm],
 ) -> dict[str, str]:
-    """The tables for scenario `name`. ADR and the `finalists` that tuned best are measured.
+    """The tables for `scenario`: ADR, the `finalists` that tuned best, and the `others`.
 
     A run of tuning ends at `tuning_cap` times the mean steps of `auto` on tuning seeds.
     """
-    scenario = sim.load_scenario(name, {"tests": []})
+    scenario, name = scenario.overridden({"tests": []}), scenario.name
     practice = sim.compare(scenario, [], 2, first_seed=0, baseline="auto", out=folder(f"{name}-0"))
     ranked = _tuned(_capped(scenario, practice, tuning_cap), tuning_seeds)
     rivals = [
         arm for rank, (arm, _) in enumerate(ranked) if rank < finalists or arm.policy == "adr"
     ]
-    parts = [sim.Arm(_with(kind), label) for label, kind in ABLATIONS.items()][:ablations]
 
     auto = sim.compare(scenario, [], SEEDS, baseline="auto", out=folder(f"{name}-auto"))
     capped = _capped(scenario, auto, TEACHER_CAP)
     own = auto.arms["auto"]
     rows = [["`auto`", f"{own.mean_steps:,.0f}", f"{SEEDS - (own.reached or 0)} of {SEEDS}", ""]]
     leads = []
-    for arm in [*rivals, *parts]:
+    for arm in [*rivals, *others]:
         found = sim.compare(capped, [], SEEDS, baseline=arm, out=folder(f"{name}-{arm.name}"))
         ours, theirs = auto.outcomes[name]["auto"], found.outcomes[name][arm.name]
         other = found.arms[arm.name]
@@ -131,7 +140,3 @@ def _tuned(scenario: sim.Scenario, seeds: int) -> list[tuple[sim.Arm, list[str]]
 def _arm(teacher: str, options: dict[str, float]) -> sim.Arm:
     name = ", ".join([teacher, *(f"{key} {value}" for key, value in options.items())])
     return sim.Arm(teacher, name, {f"agenda.options.{key}": each for key, each in options.items()})
-
-
-def _with(kind: type[Frontier]) -> Callable[[sim.Agenda], None]:
-    return lambda agenda: walker(agenda, kind(agenda))

@@ -1,7 +1,10 @@
 """`auto` against the teachers in `blockdude-general`."""
 
-from ._general import measure
+import agenda_sim as sim
+
+from ._general import ABLATIONS, SCRATCH, measure
 
 
 def main() -> dict[str, str]:
-    return measure("blockdude-general", tuning_seeds=2, tuning_cap=4, finalists=3, ablations=3)
+    scenario = sim.load_scenario("blockdude-general")
+    return measure(scenario, 2, tuning_cap=4, finalists=3, others=[SCRATCH, *ABLATIONS])

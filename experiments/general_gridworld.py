@@ -1,7 +1,10 @@
 """`auto` against the teachers in `gridworld-general`."""
 
-from ._general import measure
+import agenda_sim as sim
+
+from ._general import NO_GRAPH, SCRATCH, measure
 
 
 def main() -> dict[str, str]:
-    return measure("gridworld-general", tuning_seeds=1, tuning_cap=1, finalists=1, ablations=0)
+    scenario = sim.load_scenario("gridworld-general")
+    return measure(scenario, 1, tuning_cap=1.5, finalists=1, others=[SCRATCH, NO_GRAPH])

@@ -1,7 +1,13 @@
 """`auto` against the teachers in `pacman-general`."""
 
-from ._general import measure
+import agenda_sim as sim
+
+from ._general import SCRATCH, measure
+
+THRESHOLD = 1_200
+"""Below the scenario's own, which would take three times as long to measure."""
 
 
 def main() -> dict[str, str]:
-    return measure("pacman-general", tuning_seeds=1, tuning_cap=1, finalists=1, ablations=0)
+    scenario = sim.load_scenario("pacman-general", {"agenda.threshold": THRESHOLD})
+    return measure(scenario, 1, tuning_cap=1, finalists=1, others=[SCRATCH])
