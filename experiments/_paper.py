@@ -11,6 +11,8 @@ from ._results import folder, table
 
 SEEDS = 200
 TUNING_SEEDS = 30
+TUNED = {"agenda.budget_steps": 50_000}
+"""Tuned arms need a few thousand steps. A larger budget would be spent only on bad settings."""
 
 
 def measure(
