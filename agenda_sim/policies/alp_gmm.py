@@ -17,7 +17,7 @@ _RESULTS_KEPT = 2_048
 _EM_STEPS = 10
 _LEAST_VARIANCE = 1e-3
 """It keeps a Gaussian from shrinking onto one value of a whole-numbered feature."""
-_FIT_GAP_SHARE, _LONGEST_FIT_GAP_STEPS = 0.1, 100_000
+_FIT_GAP_SHARE, _LONGEST_FIT_GAP_STEPS = 0.1, 250_000
 """Fits are at least this share of the steps so far apart, so that they never take much time."""
 
 
