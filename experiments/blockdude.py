@@ -6,7 +6,7 @@ from typing import Any
 import agenda_sim as sim
 from agenda_sim.analysis.compare.tables import speedup_text
 
-from ._paper import TUNING_SEEDS, best_subsets, generated, measure
+from ._paper import TUNED, TUNING_SEEDS, best_subsets, generated, measure
 from ._results import arms_table, table
 
 PAPER_SCRATCH_STEPS = 17_750
@@ -31,7 +31,12 @@ def main() -> dict[str, str]:
     full = generated(scenario)
     paper = measure("blockdude", scenario, [full, *subsets])
     tuned = measure(
-        "blockdude-tuned", scenario, [full, subsets[0]], tune=SEARCH, tune_trials=36, tune_seeds=10
+        "blockdude-tuned",
+        scenario.overridden(TUNED),
+        [full, subsets[0]],
+        tune=SEARCH,
+        tune_trials=36,
+        tune_seeds=5,
     )
 
     rate, rows = _as_slow_as_the_paper(scenario), []

@@ -4,7 +4,7 @@ from typing import Any
 
 import agenda_sim as sim
 
-from ._paper import SEEDS, best_subsets, generated, measure
+from ._paper import TUNED, best_subsets, generated, measure
 from ._results import arms_table
 
 SEARCH = {
@@ -33,14 +33,14 @@ def main() -> dict[str, str]:
         [scenario.overridden({"target.layout_seed": seed}) for seed in seeds]
         for seeds in (range(1000, 1030), range(1, 11))
     )
-    tuning: dict[str, Any] = {"tune": SEARCH, "tune_trials": TRIALS}
+    tuning: dict[str, Any] = {"tune": SEARCH, "tune_trials": TRIALS, "overrides": TUNED}
     comparisons = {
         "paper": measure("gridworld", scenario, [full, *subsets]),
         "tuned": measure("gridworld-tuned", scenario, [full, *subsets], tune_seeds=10, **tuning),
-        "pools": measure("gridworld-pools", scenario, others, SEEDS // 2),
-        "layouts": measure("gridworld-layouts", unseen, [full], 20),
+        "pools": measure("gridworld-pools", scenario, others, 30),
+        "layouts": measure("gridworld-layouts", unseen, [full], 10),
         "layouts-tuned": measure(
-            "gridworld-layouts-tuned", unseen, [full], 20, tune_seeds=2, tune_on=practice, **tuning
+            "gridworld-layouts-tuned", unseen, [full], 10, tune_seeds=1, tune_on=practice, **tuning
         ),
     }
     return {name: arms_table(each) for name, each in comparisons.items()} | {"searches": searches}
