@@ -44,13 +44,13 @@ def main() -> dict[str, str]:
 def _tuned(
     name: str, domain: str, target: Callable[[int], Any], rivals: list[sim.Arm], budget_steps: int
 ) -> sim.Comparison:
-    def scenarios(numbers: Iterable[int]) -> list[sim.Scenario]:
+    def scenarios(numbers: Iterable[int], budget_steps: int) -> list[sim.Scenario]:
         agenda = {"threshold": "optimal", "budget_steps": budget_steps}
         return [_scenario(domain, target(number), agenda, 200) for number in numbers]
 
-    practice = scenarios((0, 1, 2, 5))
+    practice = scenarios((0, 1, 2, 5), budget_steps // 5)
     tuning: dict[str, Any] = {"tune": SEARCH, "tune_on": practice, "tune_seeds": 1}
-    return measure(f"auto-{name}", scenarios(UNSEEN), ["auto", *rivals], 1, **tuning)
+    return measure(f"auto-{name}", scenarios(UNSEEN, budget_steps), ["auto", *rivals], 1, **tuning)
 
 
 def _level(text: str) -> sim.Comparison:

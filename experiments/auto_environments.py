@@ -13,7 +13,7 @@ from ._results import chosen, table
 SEEDS = 5
 # Ties go to the first value of each list.
 RARE_REWARDS = {"learner.initial_value": [0.001, 0, 1], "learner.lambda": [0.8, 0.0, 1.0]}
-WITH_CHANCE = {"learner.initial_value": [0.001, 0, 1], "learner.alpha": [1.0, 0.3]}
+WITH_CHANCE = {"learner.initial_value": [0.001, 0, 1], "learner.alpha": [1.0, 0.5, 0.2]}
 COSTLY_STEPS = {"learner.alpha": [0.2, 0.05, 0.6], "learner.lambda": [0.9, 0.6, 1.0]}
 LEARNER = {"alpha": 1.0, "gamma": 0.8, "lambda": 0.8, "epsilon": 0.01}
 """The keys that are not searched, as they suit scratch best."""
@@ -37,10 +37,10 @@ def main() -> dict[str, str]:
         "Towers of Hanoi, 6 disks": _tuned("hanoi", _hanoi(6), RARE_REWARDS, _hanoi(5)),
         "MountainCar, RBFs": _tuned("car", _mountain_car(), COSTLY_STEPS),
     }
-    for size, seeds in ((8, 3), (16, 2)) if find_spec("minigrid") else ():
-        unseen, practice = _door_key(size, 1000), _door_key(6, 1)
+    for size, layouts in ((8, 3), (16, 2)) if find_spec("minigrid") else ():
+        unseen, practice = [_door_key(size, 1000 + n) for n in range(layouts)], _door_key(6, 1)
         name = f"MiniGrid DoorKey {size}×{size}"
-        found[name] = _tuned(f"door-{size}", unseen, RARE_REWARDS, practice, seeds)
+        found[name] = _tuned(f"door-{size}", unseen, RARE_REWARDS, practice, seeds=1)
 
     rows = [_row(name, comparison) for name, comparison in found.items()]
     mean = statistics.geometric_mean(each.arms["auto"].speedup or 1 for each in found.values())
@@ -52,7 +52,7 @@ def main() -> dict[str, str]:
 def _tuned(
     name: str, unseen: Any, search: Any, practice: Any = None, seeds: int = SEEDS
 ) -> sim.Comparison:
-    tuning = {"tune": search, "tune_on": practice, "tune_seeds": 1}
+    tuning = {"tune": search, "tune_on": practice, "tune_seeds": 2 if search is WITH_CHANCE else 1}
     return measure(f"auto-{name}", unseen, ["auto"], seeds, **tuning)
 
 
@@ -96,7 +96,7 @@ def _door_key(size: int, layout_seed: int) -> dict[str, Any]:
     """One layout, seen whole: a table could not tell places apart through MiniGrid's window."""
     wrappers = ["minigrid.wrappers:FullyObsWrapper", "minigrid.wrappers:ImgObsWrapper"]
     game = {"env": "minigrid:MiniGrid-DoorKey-{size}x{size}-v0", "wrappers": wrappers}
-    budget_steps = {6: 10_000, 8: 60_000, 16: 150_000}[size]
+    budget_steps = {6: 10_000, 8: 60_000, 16: 240_000}[size]
     target = {"size": size, "layout_seed": layout_seed}
     return _scenario(game, target, 1.0, budget_steps, budget_steps // 20)
 

@@ -23,6 +23,8 @@ _TURN_CHANCE = 0.1
 """A random trip repeats its last action, except with this chance."""
 _CANDIDATES = 32
 """A random trip starts from the least visited of so many states."""
+_REPEATS = 48
+"""Where play may have chance in it, so many steps are taken a second time, to find out."""
 _MOST_FLAT_REWARDS, _PAYING_SHARE, _FEWEST_PAYING = 16, 0.05, 3
 
 
@@ -68,6 +70,7 @@ class Explorer:
         self._best_reward = -float("inf")
         self._number(self._play.reset())
         self._seen.has_chance = self._number(self._play.reset()) != 0
+        self._repeats_left = _REPEATS if domain.has_chance(task) else 0
         self._moves = self._every_move()
 
     def train(self, tally: Tally, steps: int) -> None:
@@ -132,8 +135,14 @@ class Explorer:
             self._open[at] = self._open[-1]
             self._open.pop()
         while state >= 0 and (untried := self._seen.untried(state)):
-            state = self._step(state, self._rng.choice(untried))
+            before, action = state, self._rng.choice(untried)
+            state = self._step(before, action)
             yield
+            if self._repeats_left and not self._seen.has_chance:
+                self._repeats_left -= 1
+                self._play.restore(self._saved[before])
+                state = self._step(before, action)
+                yield
 
     def _wander(self) -> Iterator[None]:
         """Play at random from a seldom visited state. Chance, or states that look alike, may

@@ -43,7 +43,15 @@ def test_the_best_way_loses_least_and_need_not_be_the_shortest():
 
 def test_a_users_environment_is_explored_through_copies():
     found, _ = found_on(LAKE)
-    assert (found.states, found.steps, len(found.way)) == (11, 44, 6)  # 16 cells less 5 ends
+    assert (found.states, len(found.way), found.has_chance) == (11, 6, False)  # 16 cells, 5 ends
+    assert 44 <= found.steps <= 2 * 44  # steps are repeated, to look for chance
+
+
+def test_chance_is_noticed_before_every_action_has_been_tried():
+    found = []
+    slippery = {"domain": "gymnasium", "game": {"env": "FrozenLake8x8-v1"}}
+    sim.run(slippery, lambda agenda: found.append(agenda.explore(20)))
+    assert (found[0].has_chance, found[0].complete) == (True, False)
 
 
 def test_a_start_gives_the_learner_and_make_env_episodes_from_that_state():
@@ -100,12 +108,12 @@ def go_back_along_the_way(agenda):
 
 
 @pytest.mark.parametrize("table", [HOOK, LAKE], ids=["game", "environment"])
-@pytest.mark.parametrize("budget", [20, 95])  # it ends while it explores, or in a saved start
+@pytest.mark.parametrize("budget", [20, 125])  # it ends while it explores, or in a saved start
 def test_a_recording_gives_its_agent_resumes_and_replays(table, budget, tmp_path):
     whole = sim.run(table, go_back_along_the_way, 0)
     short = {"agenda.budget_steps": budget}
     first = sim.run(table, go_back_along_the_way, 0, overrides=short, out=tmp_path / "run")
-    if budget == 95:
+    if budget == 125:
         loaded = sim.load(tmp_path / "run", trust=True).learner
         assert np.array_equal(loaded.knowledge().rows, first.learner.knowledge().rows)
     resumed = sim.resume(tmp_path / "run", go_back_along_the_way, 1000, trust=True)
