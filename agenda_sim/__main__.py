@@ -1,3 +1,5 @@
+"""The command line, as `python -m agenda_sim`."""
+
 from .cli.app import main
 
 main()

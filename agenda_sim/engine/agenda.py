@@ -1,4 +1,4 @@
-"""What a policy sees and does. A policy is a plain function of an `Agenda`."""
+"""The agenda: what a policy sees and does. A policy is a plain function of an `Agenda`."""
 
 import math
 from collections import deque
@@ -18,17 +18,15 @@ from ..tasks.space import TaskSpace
 from ..tasks.streams import derive_seed
 from ..tasks.task import Task
 from . import events
+from .arguments import checked_count, checked_mix, checked_share
 from .exploration import Exploration
 from .new_tasks import TaskMaker
 from .session import Session
-from .settings import MAX_STEPS, AgendaSettings
+from .settings import AgendaSettings
 from .thinking import ThinkingLimit
 
 BOUTS_KEPT = 10_000
 MAX_IDLE_CALLS = 100_000
-
-_NUMBER = int, float, np.integer, np.floating
-_HEAVIEST = 1e300
 
 
 class Agenda:
@@ -138,7 +136,7 @@ class Agenda:
         """
         self._count_call(idle=False)
         base = self.task(task or self.target)
-        cap_steps = _count("cap_steps", cap_steps)
+        cap_steps = checked_count("cap_steps", cap_steps)
         return self._maker.add_start(name, base, states, cap_steps, bool(drop_optimism))
 
     def neighbours(self, task: Task | str | None = None, reach: int = 1) -> list[Task]:
@@ -209,18 +207,16 @@ class Agenda:
         heaviest task, unless it stands on one of the mix.
         """
         self._count_call()
-        weights = None if mix is None else self._weights(mix)
+        weights = None if mix is None else checked_mix(mix, self._graph)
         task = self.position
         if weights and (task not in weights or self._session.position is None):
             task = max(weights, key=weights.__getitem__)
-        if share is not None and not (isinstance(share, _NUMBER) and 0 < share <= 1):
-            raise AgendaSimError(f"share should be above 0 and at most 1, found {share!r}")
         stop = Stop(
-            _count("steps", steps),
-            _count("episodes", episodes),
-            _count("converged", converged),
-            _count("mastered", mastered),
-            share and float(share),
+            checked_count("steps", steps),
+            checked_count("episodes", episodes),
+            checked_count("converged", converged),
+            checked_count("mastered", mastered),
+            checked_share(share),
         )
         if stop.open_ended and not steps and not all(map(self._graph.is_target, weights or [task])):
             stop = stop._replace(steps=self._session.plan.sources.cap_steps)
@@ -236,7 +232,7 @@ class Agenda:
         """Play `task`, or this one, greedily, without learning. Its steps count as experience."""
         self._count_call()
         task = self.task(task or self.position)
-        episodes = _count("episodes", episodes) or 1
+        episodes = checked_count("episodes", episodes) or 1
         return self._spend(self._session.evaluate, task, episodes)
 
     def can_explore(self, task: Task | str | None = None) -> bool:
@@ -254,29 +250,13 @@ class Agenda:
         It ends early at the first win that it finds, and later once it has tried every action.
         """
         self._count_call()
-        task, steps = self.position, _count("steps", steps) or self.settings.bout_steps
+        task, steps = self.position, checked_count("steps", steps) or self.settings.bout_steps
         try:
             self._session.explorer(task)
         except AgendaSimError as error:
             raise AgendaSimError(f"{task.name!r} cannot be explored: {error}") from None
         self._session.move(task)
         return self._spend(self._session.explore, task, steps)
-
-    def _weights(self, mix: Mapping[Any, float]) -> dict[Task, float]:
-        if not isinstance(mix, Mapping):
-            raise AgendaSimError(f"a mix should be a dict of tasks and weights, found {mix!r:.80}")
-        weights: dict[Task, float] = {}
-        for given, weight in mix.items():
-            task = self._graph.task(given)
-            if not (isinstance(weight, _NUMBER) and 0 <= weight < _HEAVIEST):
-                raise AgendaSimError(
-                    f"the weight of {task.name!r} should be 0 or more, found {weight!r:.80}"
-                )
-            if weight:
-                weights[task] = weights.get(task, 0.0) + float(weight)
-        if not weights:
-            raise AgendaSimError("a mix needs a task whose weight is above 0")
-        return weights
 
     def _advisers(self, sources: Iterable[Task | str]) -> list[Task]:
         single = isinstance(sources, str) or not isinstance(sources, Iterable)
@@ -313,11 +293,3 @@ class Agenda:
 
 
 Policy = Callable[[Agenda], object]
-
-
-def _count(name: str, amount: Any) -> int | None:
-    if amount is None:
-        return None
-    if not (isinstance(amount, _NUMBER) and 1 <= amount <= MAX_STEPS) or amount % 1:
-        raise AgendaSimError(f"{name} should be a whole number from 1 up, found {amount!r}")
-    return int(amount)

@@ -15,6 +15,8 @@ from ..tasks.task import TARGET, Feature, Starts, Task
 class _Event(
     msgspec.Struct, frozen=True, gc=False, omit_defaults=True, tag_field="event", tag=str.lower
 ):
+    """What every event has: the total experience so far."""
+
     step: int
 
 

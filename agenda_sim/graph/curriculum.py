@@ -12,6 +12,8 @@ from ..tasks.task import Task
 
 
 class Edge(NamedTuple):
+    """An edge of a curriculum: `source` gives advice to `destination`."""
+
     source: Task
     destination: Task
     kind: Literal["intra-group", "to-target", "inter-group", "hand-made"]
@@ -20,6 +22,8 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True)
 class Curriculum:
+    """Which tasks are learned before the target, and whose advice each takes."""
+
     target: Task
     edges: Sequence[Edge]
     """In the order in which they were added."""

@@ -37,4 +37,5 @@ def potentials(sources: Matrix, destinations: Matrix) -> Matrix:
 
 
 def potential(source: Task, destination: Task) -> float:
+    """The transfer potential (Eq. 6) of one task for another."""
     return float(potentials(factors_of([source]), factors_of([destination]))[0, 0])

@@ -106,7 +106,7 @@ class Frontier:
 
     @property
     def _target_pays(self) -> float:
-        """How often the targets give a reward. The more they do, the less small tasks are needed."""
+        """How often the targets give a reward. The more often, the less small tasks matter."""
         paid, episodes = self._target_episodes
         return float(paid / (episodes + 1))
 

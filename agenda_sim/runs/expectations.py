@@ -6,6 +6,8 @@ from .result import Result
 
 
 class Expectation(NamedTuple):
+    """One key of `[expect]`, and whether a run met it."""
+
     key: str
     expected: object
     found: object
@@ -13,6 +15,7 @@ class Expectation(NamedTuple):
 
 
 def expectations(result: Result) -> list[Expectation]:
+    """Each key of the scenario's `[expect]` table, judged on `result`."""
     expect, judged = result.scenario.file.expect, []
     if expect is None:
         return []

@@ -60,6 +60,8 @@ def check_domain(
 
 
 class _Step(NamedTuple):
+    """What one step of a game showed."""
+
     reward: float
     outcome: int
     key: int

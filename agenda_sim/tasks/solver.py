@@ -34,6 +34,8 @@ class Solution(NamedTuple):
 
 
 class _Search(NamedTuple):
+    """The arrays and limits of one breadth-first search."""
+
     slots: NDArray[np.int32]
     nodes: NDArray[Any]
     states: NDArray[np.int64]

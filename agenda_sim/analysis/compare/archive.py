@@ -27,10 +27,14 @@ SCENARIOS_DRAWN = 4
 
 
 class _Version(msgspec.Struct):
+    """The one field that a comparison's header has in every format."""
+
     format: int
 
 
 class _Header(_Version):
+    """The header of a comparison's folder."""
+
     asked: list[str]
     """A hash for each arm on each scenario, with its tuning. A later call may only add to them."""
     design: Design | None = None

@@ -21,6 +21,7 @@ _LOCK = ".lock"
 
 
 def damaged(path: Path, cause: object) -> AgendaSimError:
+    """The error for a file of a recording that makes no sense."""
     return AgendaSimError(f"the recording is damaged: {path}: {printable(str(cause)):.200}")
 
 

@@ -39,10 +39,14 @@ _Name = Annotated[str, msgspec.Meta(pattern=r"\A[^\x00-\x09\x0b-\x1f\x7f-\x9f]*\
 
 
 class _Format(msgspec.Struct):
+    """The one field that a header has in every format."""
+
     format: int
 
 
 class _Task(msgspec.Struct):
+    """A task as it is stored."""
+
     name: _Name
     descriptor: dict[str, Feature | bool]
     factors: tuple[Annotated[float, msgspec.Meta(gt=0)], ...] | None
@@ -58,6 +62,8 @@ class _Task(msgspec.Struct):
 
 
 class _Range(msgspec.Struct):
+    """A range of a space as it is stored."""
+
     low: int | float
     high: int | float
 
@@ -128,6 +134,7 @@ class Header(_Format):
 
 
 def new_header(result: Result, own_learner: bool, folder: Path) -> Header:
+    """The header of the run of `result`, for a recording in `folder`."""
     scenario = result.scenario
     table = plain(scenario.file.model_dump())
     for key, value in table.items():
@@ -162,6 +169,7 @@ def _stored(tasks: Sequence[Task]) -> list[_Task]:
 
 
 def read_header(folder: Path) -> Header:
+    """The header of the recording in `folder`, if this release can read it."""
     path = folder / HEADER
     with reading(path):
         if not path.exists():
@@ -198,5 +206,6 @@ def _digest(value: object) -> str:
 
 
 def versions() -> dict[str, str]:
+    """The versions of Python and of the libraries that can change a run."""
     names = [*_LIBRARIES, *(name for name in _EXTRAS if name in sys.modules)]
     return {name: version(name) for name in names} | {"python": platform.python_version()}

@@ -34,6 +34,8 @@ class Line(NamedTuple):
 
 
 class _Summary(msgspec.Struct):
+    """The digests in `result.json`."""
+
     digest: str
     full_digest: str = ""
 
@@ -146,6 +148,8 @@ class Recording:
 
 
 class _RecordedResult(Result):
+    """A result whose domain and learner are made from the checkpoint when first needed."""
+
     def __init__(self, recording: Recording) -> None:
         super().__init__(recording.scenario, recording.header.seed, recording.header.policy)
         self._recording = recording

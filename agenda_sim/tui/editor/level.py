@@ -20,6 +20,8 @@ CHANGES_KEPT = 200
 
 
 class _Version(NamedTuple):
+    """A level as it was before one change, for undo."""
+
     grid: Grid
     cursor: Cell
 
