@@ -21,7 +21,7 @@ SEARCH = {
 
 
 def main() -> dict[str, str]:
-    no_pool = {"pool": None, "tasks": None}
+    no_pool = {"pool": None, "tasks": None, "sources": None}  # that rule is for the pool
     paper = [
         sim.load_scenario("pacman-paper", {"target.maze": maze} | no_pool) for maze in FULL_MAZES
     ]

@@ -52,14 +52,10 @@ class Added(_Event, frozen=True):
     @classmethod
     def of(cls, step: int, task: Task, states: Sequence[int] = ()) -> "Added":
         factors = task.factors and tuple(map(float, task.factors))
-        saved = task.starts
-        starts = saved and SavedStates(
-            saved.base.name,
-            [*states],
-            saved.step_cap,
-            saved.distance,
-            saved.step_reward is not None,
-        )
+        starts = None
+        if saved := task.starts:
+            drops = saved.step_reward is not None
+            starts = SavedStates(saved.base.name, [*states], saved.step_cap, saved.distance, drops)
         level = task.map, task.layout_seed, task.fresh, starts
         return cls(
             step, task.name, dict(task.descriptor), factors, tuple(map(bool, task.flags)), *level

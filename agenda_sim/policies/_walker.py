@@ -20,10 +20,12 @@ _OPTIONS_SHOWN = 3
 class Reward(Protocol):
     """What the walker wants from training."""
 
-    estimates: NDArray[np.float64]
-    """R for each task; infinite for one that must be tried first."""
     scale: float
     """The range of rewards, of which a switch costs a share."""
+
+    @property
+    def estimates(self) -> NDArray[np.float64]:
+        """R for each task; infinite for one that must be tried first."""
 
     def epsilon(self) -> float:
         """The chance of exploring now, unless the scenario or the user has fixed it."""

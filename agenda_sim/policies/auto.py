@@ -60,7 +60,8 @@ def _learn(agenda: Agenda, source: Task) -> bool:
     """Train on `source`, and return whether larger ones are worth trying."""
     rule = dict(agenda.source_rule)
     affordable = 1 + int(_SOURCE_SHARE * (agenda.settings.budget_steps - agenda.steps))
-    bout = agenda.train(**rule | {"steps": min(rule["steps"], affordable)})
+    rule["steps"] = min(rule["steps"], affordable)
+    bout = agenda.train(**rule)
     if bout.stop == "cap" and not bout.successes:
         agenda.explain(f"{source.name} was never won, so larger sources will not help")
         return False
