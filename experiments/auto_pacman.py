@@ -4,6 +4,7 @@ from typing import Any
 
 import agenda_sim as sim
 from agenda_domains.environments import make_env
+from agenda_domains.pacman.domain import PacmanDomain
 
 from ._paper import measure
 from ._results import arms_table
@@ -21,7 +22,9 @@ SEARCH = {
 
 
 def main() -> dict[str, str]:
-    no_pool = {"pool": None, "tasks": None, "sources": None}  # that rule is for the pool
+    no_pool: dict[str, Any] = {"pool": None, "tasks": None}
+    # The file's stop rule is for its pool, so the pieces get the game's own.
+    no_pool |= {"sources": PacmanDomain.derived_settings["sources"]}
     paper = [
         sim.load_scenario("pacman-paper", {"target.maze": maze} | no_pool) for maze in FULL_MAZES
     ]

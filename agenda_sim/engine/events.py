@@ -56,18 +56,20 @@ class Added(_Event, frozen=True):
         if saved := task.starts:
             drops = saved.step_reward is not None
             starts = SavedStates(saved.base.name, [*states], saved.step_cap, saved.distance, drops)
-        level = task.map, task.layout_seed, task.fresh, starts
+        level = None if starts else task.map, task.layout_seed, task.fresh, starts
         return cls(
             step, task.name, dict(task.descriptor), factors, tuple(map(bool, task.flags)), *level
         )
 
-    def to_task(self) -> Task:
+    def to_task(self, named: Callable[[str], Task | None] = lambda _: None) -> Task:
+        """The task. One with saved starts has the map of its base, which `named` finds."""
         described = self.task, self.descriptor, self.factors, self.flags
         task = Task(*described, self.map, self.layout_seed, fresh=self.fresh)
         if (saved := self.starts) is None:
             return task
-        base = replace(task, name=saved.base)
-        return replace(task, starts=Starts(base, (), saved.step_cap, distance=saved.distance))
+        base = named(saved.base) or replace(task, name=saved.base)
+        starts = Starts(base, (), saved.step_cap, distance=saved.distance)
+        return replace(task, map=base.map, starts=starts)
 
 
 class Moved(_Event, frozen=True):

@@ -114,7 +114,7 @@ class Result:
                 self.switch_cost += event.cost
             case events.Added():
                 if event.task not in self.graph:  # a live run shares its graph
-                    self.graph.add(event.to_task())
+                    self.graph.add(event.to_task(self.graph.task))
                 self.tasks[event.task] = TaskResult(self.graph.task(event.task).descriptor)
             case events.Point():
                 self.points.append(event)

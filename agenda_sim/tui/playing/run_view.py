@@ -137,7 +137,7 @@ class RunView:
                 if stated := _STATED_EPSILON.search(event.reason):
                     self.stated_epsilon = float(stated[1])
             case events.Added():
-                self._keep(self.added, event.task, event.to_task())
+                self._keep(self.added, event.task, event.to_task(self.task))
             case events.Moved():
                 self._move(event)
             case events.Began():
