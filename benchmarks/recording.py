@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 from agenda_sim.runs.recording.reader import Recording
 from agenda_sim.runs.recording.replay import Replay
@@ -20,7 +21,7 @@ from agenda_sim.scenario.scenario import load_scenario
 
 STEPS = 100_000_000
 PAIRS = 3
-WORKLOADS = {
+WORKLOADS: dict[str, tuple[str, dict[str, Any]]] = {
     "Gridworld, scratch": ("gridworld-search", {"agenda.policy": "scratch"}),
     "Gridworld, search": ("gridworld-search", {}),
     "Gridworld, search, bouts of 2,000": ("gridworld-search", {"agenda.bout_steps": 2_000}),
@@ -58,7 +59,7 @@ def costs(scratch: Path) -> None:
 def kills(scratch: Path, count: int) -> None:
     name, overrides = KILLED
     digest, rng = run(name, overrides=overrides).digest, random.Random(0)
-    lifetime = _recording_time(scratch / "whole", None)
+    lifetime = _recording_time(scratch / "whole", None) or 0.0
     killed = in_mid_write = attempts = 0
     while killed < count:
         folder = scratch / str(attempts := attempts + 1)
@@ -66,7 +67,7 @@ def kills(scratch: Path, count: int) -> None:
             lifetime = lived
             continue
         killed += 1
-        in_mid_write += (folder / ".partial").exists()
+        in_mid_write += any(folder.glob("*.partial"))
         if not resume(folder).digest == Replay(Recording(folder)).play().digest == digest:
             sys.exit(f"kill {killed} ended with another digest")
     print(f"{killed} kills, {in_mid_write} in mid-write: each resumed to the same digest")
@@ -76,7 +77,7 @@ def _recording_time(folder: Path, kill_after: float | None) -> float | None:
     """How long a run took from its first file to its last, or None if it was killed before."""
     name, overrides = KILLED
     settings = [f"--set={key}={value}" for key, value in overrides.items()]
-    command = [sys.executable, "-c", EAGER_MAIN, "run", name, "--out", folder, *settings]
+    command = [sys.executable, "-c", EAGER_MAIN, "run", name, "--out", str(folder), *settings]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while not (folder / "recording.json").exists() and process.poll() is None:
             time.sleep(0.001)

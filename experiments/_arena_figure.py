@@ -77,7 +77,7 @@ def _agenda(panel: Axes, arms: Mapping[str, Sequence[Outcome]]) -> None:
     for arm, runs in arms.items():
         start = np.median([run.curve[0][1] for run in runs if run.curve])
         shown = steps[steps >= start]
-        _band(panel, arm, shown, np.array([_held(run, shown) for run in runs]).T)
+        _band(panel, arm, shown, list(np.array([_held(run, shown) for run in runs]).T))
     panel.xaxis.set_major_formatter(EngFormatter(sep=""))
     panel.set(title="Agenda", xlabel="steps, sources counted", ylabel="return on the target")
 

@@ -94,13 +94,13 @@ def measure(
         lead = speedup_text(summarise([ours], [theirs], arm.name, "mean_steps"))
         missed = f"{SEEDS - (other.reached or 0)} of {SEEDS}"
         rows.append([arm.name, f"{other.mean_steps:,.0f}", missed, lead])
-        leads.append((other.mean_steps, f"{lead} (`{arm.policy}`)"))
+        leads.append((other.mean_steps, f"`{name}`: {lead}, against `{arm.policy}`."))
     return {
         "measured": table(["Arm", "Steps", "Missed", "Speed-up of `auto` over it"], rows),
         "tuning": table(
             ["Teacher, at its best setting", "Steps", "Won at the end"], [row for _, row in ranked]
         ),
-        "lead": min(leads[: len(rivals)])[1],
+        "headline": min(leads[: len(rivals)])[1],
     }
 
 

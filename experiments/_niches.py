@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import networkx as nx
 import numpy as np
@@ -79,7 +79,9 @@ def _search(agent: str, overrides: Mapping[str, Any], seed: int) -> Search:
         learned(preferred),
         learned(best),
         {
-            place[task.name]: result.learner.evaluate(task, _GAMES, seed).mean_return
+            place[task.name]: cast(sim.Learner, result.learner)
+            .evaluate(task, _GAMES, seed)
+            .mean_return
             for task in scenario.tasks
         },
         {place[task.name]: edges[task] for task in scenario.tasks},

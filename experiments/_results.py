@@ -48,7 +48,8 @@ def arms_table(comparison: sim.Comparison) -> str:
 
 def mean_text(samples: NDArray[Any], style: str) -> str:
     """The mean of `samples` and its 95% interval, each in the format `style`."""
-    value, (low, high) = mean(samples[None])
+    value, interval = mean(samples[None])
+    low, high = interval or (value, value)
     return f"{value:{style}} [{low:{style}}, {high:{style}}]"
 
 

@@ -27,7 +27,7 @@ def checked_share(share: Any) -> float | None:
     """`share` as a number above 0 and at most 1, unless it is None."""
     if share is not None and not (isinstance(share, _NUMBER) and 0 < share <= 1):
         raise AgendaSimError(f"share should be above 0 and at most 1, found {share!r}")
-    return share and float(share)
+    return None if share is None else float(share)
 
 
 def checked_mix(mix: Any, graph: GrowingGraph) -> dict[Task, float]:

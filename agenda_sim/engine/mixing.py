@@ -57,7 +57,7 @@ class EpisodeMixer:
 
     def _draw_if_idle(self) -> None:
         if not self._in_episode:
-            task = self._tasks[self._bounds.searchsorted(self._rng.random(), side="right")]
+            task = self._tasks[int(self._bounds.searchsorted(self._rng.random(), side="right"))]
             if task is not self._entered:
                 self._learner.enter(task, None)
             self._entered, self._in_episode = task, True

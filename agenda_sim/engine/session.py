@@ -110,7 +110,7 @@ class Session:
     @property
     def waiting_bout(self) -> Tally | None:
         """The tally of the policy's bout, while that waits for a callback."""
-        return self._paused and self._paused.tally
+        return self._paused.tally if self._paused else None
 
     def emit(self, event: events.Event) -> None:
         if self.stop_request.is_set():
@@ -181,7 +181,7 @@ class Session:
 
     def evaluate(self, task: Task, episodes: int) -> events.Evaluated:
         """An evaluation whose steps count as experience."""
-        event = self.recorded and self.recorded.recall_evaluation(task, episodes)
+        event = self.recorded.recall_evaluation(task, episodes) if self.recorded else None
         if event is None:
             earned, won, steps = self.evaluator.play_for_policy(task, episodes, self.steps)
             event = events.Evaluated(self.steps + steps, task.name, steps, episodes, earned, won)

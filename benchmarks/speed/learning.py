@@ -72,7 +72,7 @@ def through_python(table: dict[str, Any], steps: int = 100_000) -> float:
 
 
 def _own_environment(peer: float) -> Row:
-    gymnasium.register("PeerGrid-v0", gymnasium_loop.Grid, max_episode_steps=200)
+    gymnasium.register("PeerGrid-v0", lambda **_: gymnasium_loop.Grid(), max_episode_steps=200)
     ours = through_python({"domain": "gymnasium", "game": {"env": "PeerGrid-v0"}})
     measured = f"{rate(ours)}: {ours / peer:.1f}× the Python peer"
     return Row("A user's Gymnasium environment", measured)

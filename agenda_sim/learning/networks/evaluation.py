@@ -65,4 +65,4 @@ def _forward_one(
 ) -> None:
     rows[0] = remember(memory, observed)
     recall(memory, rows, network.inputs)
-    run(network.forward, np.int64(1))
+    run(network.forward, np.int64(1))  # type: ignore[arg-type]

@@ -96,7 +96,10 @@ class NetworkLearner:
             scores = outputs[: len(game.actions)]
             if scores.min() < scores.max():
                 value = outputs[-1] if self._algorithm.critic else scores.max()
-                favourites[row, column] = game.actions[scores.argmax()].glyph, unit * float(value)
+                favourites[row, column] = (
+                    game.actions[int(scores.argmax())].glyph,
+                    unit * float(value),
+                )
         so_far = int(episode["steps"]), float(episode["earned"])
         stride = len(environments.tasks)
         return Snapshot(game.picture(state), *so_far, favourites, task.name, stride)

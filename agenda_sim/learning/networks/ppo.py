@@ -91,7 +91,7 @@ def estimate_advantages(
             if ahead.action == NO_ACTION:  # the rollout or the episode was cut here
                 rows[found] = step.next
                 recall(memory, rows[found : found + 1], network.inputs)
-                run(network.forward, np.int64(1))
+                run(network.forward, np.int64(1))  # type: ignore[arg-type]
                 ahead.value, ahead.advantage = unit * network.outputs[0, method.actions], 0.0
             step.advantage += step.discount * (ahead.value + method.gae_lambda * ahead.advantage)
         rows[found] = row

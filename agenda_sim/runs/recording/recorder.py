@@ -168,7 +168,7 @@ class Recorder:
         checkpoint = Checkpoint(
             mark,
             knowledge_of(session.learner),
-            tally and tally.array,
+            tally.array if tally else None,
             session.plan.domain.statistics(),
         )
         with self._writing():
