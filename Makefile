@@ -2,7 +2,7 @@ PYTHON ?= python3
 SCENARIO ?= gridworld-race
 BIN := .venv/bin
 
-.PHONY: setup run test lint test-deep bench reproduce screenshot
+.PHONY: setup run test test-slow lint test-deep bench reproduce screenshot
 
 setup: .venv/.installed
 
@@ -17,6 +17,9 @@ run: setup
 
 test: setup
 	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+test-slow: setup
+	$(BIN)/pytest -q -n auto --maxprocesses 4 -m "slow and not deep"
 
 lint: setup
 	$(BIN)/ruff check .

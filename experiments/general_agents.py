@@ -12,7 +12,7 @@ from ._results import table
 LEVELS = "BLOCK_DUDE_LEVELS"
 """The environment variable that names a folder with maps of the original game's levels."""
 SEED = 1000
-SHORT_STEPS, LONG_STEPS, PACMAN_STEPS = 10_000_000, 150_000_000, 20_000_000
+SHORT_STEPS, LONG_STEPS, PACMAN_STEPS = 10_000_000, 100_000_000, 20_000_000
 
 _NO_THRESHOLD = {"agenda.threshold": None, "agenda.success_rate": None}
 _UNSEEN = {"layout_seed": {"min": 5000, "max": 5199}}

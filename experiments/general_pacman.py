@@ -4,8 +4,8 @@ import agenda_sim as sim
 
 from ._general import SCRATCH, measure
 
-THRESHOLD = 1_200
-"""Below the scenario's own, which would take three times as long to measure."""
+THRESHOLD = 1_000
+"""Below the scenario's own, which would take five times as long to measure."""
 
 
 def main() -> dict[str, str]:

@@ -32,7 +32,17 @@ def in_a_copy_of_the_examples(tmp_path, monkeypatch):
         sys.modules.pop(name, None)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page != DEEP], ids=lambda p: p.name)
+QUICK_PAGES = "README.md", "tutorial.md", "policies.md", "recordings.md"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=() if page.name in QUICK_PAGES else pytest.mark.slow)
+        for page in PAGES
+        if page != DEEP
+    ],
+)
 def test_the_code_of_a_page_runs(page, cli):
     text = page.read_text(encoding="utf-8")
     blocks = re.findall(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```', text, re.M | re.S)
@@ -68,7 +78,9 @@ def test_the_links_of_a_page_lead_somewhere(page):
 def test_the_ten_line_policy_climbs_to_the_threshold():
     result = sim.run("gridworld-agenda", "my_policy.py:climb")
     assert result.reached
-    assert all(task.bouts == 1 for task in result.tasks.values())
+    sizes = [result.graph.task(name).states for name in result.bouts.columns()["task"]]
+    assert len(sizes) > 3
+    assert sizes == sorted(set(sizes))
 
 
 def test_the_one_file_domain_is_learned():
@@ -102,6 +114,7 @@ def test_search_prefers_a_lake_without_holes():
 
 
 @pytest.mark.parametrize("policy", ["search", "walk", "curriculum"])
+@pytest.mark.slow
 def test_minigrid_is_played_and_won(policy):
     short = {"agenda.budget_steps": 1_200, "agenda.bout_steps": 400}
     result = sim.run("minigrid.toml", policy, overrides=short)
@@ -109,6 +122,7 @@ def test_minigrid_is_played_and_won(policy):
     assert sum(task.successes for task in result.tasks.values()) > 0
 
 
+@pytest.mark.slow
 def test_ppo_trains_on_fresh_minigrid_levels_and_is_tested_on_others():
     short = {"agenda.budget_steps": 2_100, "game.cap_steps": 20}
     result = sim.run("minigrid_levels.toml", overrides=short)

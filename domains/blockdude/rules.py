@@ -59,7 +59,7 @@ def has_bit(state: State, first_word: int, cell: int) -> bool:
 
 @compiled
 def _flip_bit(state: State, first_word: int, cell: int) -> None:
-    state[first_word + (cell >> 6)] ^= 1 << (cell & 63)
+    state[first_word + (cell >> 6)] ^= np.int64(1) << (cell & 63)
 
 
 @compiled

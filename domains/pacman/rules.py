@@ -65,7 +65,7 @@ def _eat(world: Maze, state: State, cell: int) -> int:
     """Take the food in `cell`, and return its score."""
     if not has_food(world, state, cell):
         return 0
-    state[world.food_bits + (cell >> 6)] ^= 1 << (cell & 63)
+    state[world.food_bits + (cell >> 6)] ^= np.int64(1) << (cell & 63)
     state[FOOD_LEFT] -= 1
     return PILL_SCORE if is_pill(world, cell) else POWER_PILL_SCORE
 

@@ -137,11 +137,11 @@ def _place_things(world: Maze, marks: Marks, start: State) -> None:
     start[:], world.pills[:] = 0, 0
     start[HEADING], power_pills = LEFT, 0
     for cell in range(len(world.exits)):
-        mark, bit = marks[world.places[cell, 0], world.places[cell, 1]], 1 << (cell & 63)
+        mark, bit = marks[world.places[cell, 0], world.places[cell, 1]], np.int64(1) << (cell & 63)
         if mark == PACMAN_CODE:
             start[CELL] = cell
         elif mark == PILL_CODE:
-            world.pills[cell >> 6] |= np.uint64(bit)
+            world.pills[cell >> 6] |= np.uint64(1) << np.uint64(cell & 63)
         elif mark == POWER_PILL_CODE:
             world.power_pills[power_pills] = cell
             power_pills += 1

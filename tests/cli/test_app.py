@@ -39,6 +39,7 @@ def test_a_policys_prints_stay_out_of_the_json(cli):
     assert "hello" in errors
 
 
+@pytest.mark.slow
 def test_a_workers_prints_stay_out_of_the_json():
     program = sys.executable, "-c", "from agenda_sim.cli.app import main; main()"
     arguments = "compare gridworld-paper --policy own.py:chatty --seeds 2 --jobs 2 --json"

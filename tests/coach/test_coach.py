@@ -269,6 +269,7 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.slow
 def test_a_fresh_worker_gets_an_environment_that_only_the_script_defines(tmp_path):
     (script := tmp_path / "train.py").write_text("import gymnasium.envs.toy_text" + SCRIPT)
     ran = subprocess.run([sys.executable, script], capture_output=True, text=True, check=False)

@@ -21,8 +21,16 @@ FAMILIES = {
     "named": ("pacman", {"maze": "small", "pills": 12, "ghosts": 2}),
     "rooms": ("arena", {"lava": 1, "distance": 0, "zombies": 1}),
 }
-each_family = pytest.mark.parametrize("family", FAMILIES)
-each_game = pytest.mark.parametrize("family", ["terraces", "mazes", "generated", "rooms"])
+
+
+def case(family):
+    return pytest.param(family, marks=() if family == "terraces" else pytest.mark.slow)
+
+
+each_family = pytest.mark.parametrize("family", list(map(case, FAMILIES)))
+each_game = pytest.mark.parametrize(
+    "family", list(map(case, ["terraces", "mazes", "generated", "rooms"]))
+)
 """Each family takes seconds to compile, and those of one game differ only in how they draw."""
 
 

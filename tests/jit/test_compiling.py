@@ -51,6 +51,7 @@ def pay(tmp_path, monkeypatch):
     return in_new_process
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_function_in_another_file_is_never_served_stale(pay, tmp_path):
     assert pay() == 1.0
     assert list((tmp_path / "cache").rglob("*.nbc")), "nothing was cached"
@@ -58,6 +59,7 @@ def test_an_edit_to_a_function_in_another_file_is_never_served_stale(pay, tmp_pa
     assert pay() == 2.0
 
 
+@pytest.mark.slow
 def test_an_edit_between_import_and_compiling_does_not_poison_the_cache(pay):
     assert pay(f"open('prices.py', 'w').write({PRICES.format(2.0)!r})") == 1.0
     assert pay() == 2.0

@@ -56,6 +56,7 @@ def test_walk_takes_each_smaller_source_once_and_then_stays_on_the_target():
         ("blockdude-paper", "auto", 2),
     ],
 )
+@pytest.mark.slow
 def test_the_agenda_needs_fewer_steps_than_scratch(name, policy, speedup):
     scenario = sim.load_scenario(name)
     scratch, agenda = (

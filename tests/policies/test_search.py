@@ -41,6 +41,7 @@ def bouts(scenario, seed, scale=1.0, shift=0.0):
 
 
 @pytest.mark.parametrize(("scale", "shift"), [(1, 0), (1e-6, -5), (1e9, -5), (1e4, 100)])
+@pytest.mark.slow
 def test_late_training_is_on_the_best_task_at_any_scale(scale, shift):
     scenario = sim.load_scenario(LINE)
     late = [bouts(scenario, seed, scale, shift)[150:] for seed in range(1000, 1100)]

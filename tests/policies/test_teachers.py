@@ -245,6 +245,7 @@ def test_bouts_start_short_and_grow_with_the_run(growth, last_steps):
 
 
 @pytest.mark.parametrize("teacher", ["accel", "adr", "alp-gmm"])
+@pytest.mark.slow
 def test_a_teacher_that_makes_tasks_resumes_to_the_same_run(teacher, tmp_path):
     scenario = sim.load_scenario(FRESH, {"agenda.options.fit_episodes": 25})
     sim.run(scenario, teacher, overrides={"agenda.budget_steps": 15_000}, out=tmp_path)

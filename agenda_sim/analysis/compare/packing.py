@@ -53,7 +53,7 @@ class Packer:
         return PickledCode(data, found.value), _script_code(found)
 
     def _pack_settings(self, settings: Overrides, folder: Path) -> tuple[PickledCode, PickledCode]:
-        packed = pack(plain(dict(settings)), "its settings", folder)
+        packed = pack(dict(settings), "its settings", folder)
         if (key := (packed.fingerprint, folder)) not in self._settings:
             self._settings[key] = packed, _script_code(Fingerprint(packed.load(), folder))
         return self._settings[key]

@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, closing, contextmanager
@@ -118,6 +119,9 @@ def start_workers(
             stack.enter_context(joblib.parallel_config("threading"))
             yield Workers(journal, jobs or -1, limit_seconds, processes.play)
         else:
+            stack.enter_context(warnings.catch_warnings())
+            # joblib replaces a worker whose memory has grown, and loses no run.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs")
             stack.enter_context(joblib.parallel_config("loky", inner_max_num_threads=1, **start))
             yield Workers(journal, jobs, None, play)
 

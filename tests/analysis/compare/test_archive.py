@@ -44,6 +44,7 @@ def digests(comparison):
     return [[run.digest for run in runs] for runs in comparison.outcomes["scenario"].values()]
 
 
+@pytest.mark.slow
 def test_an_interrupted_comparison_plays_only_the_runs_that_are_left(compare, tmp_path):
     whole = compare(out=None)
     (tmp_path / "log").write_text("")

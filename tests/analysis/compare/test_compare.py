@@ -173,6 +173,7 @@ def test_a_policy_that_raises_is_reported_with_its_seed_and_the_rest_go_on(small
     json.dumps(found.to_json(), allow_nan=False)
 
 
+@pytest.mark.slow
 def test_a_run_that_is_stuck_in_the_users_code_is_ended_and_the_others_go_on(small):
     def stuck(agenda):
         sum(itertools.repeat(1))  # it never lets another thread run

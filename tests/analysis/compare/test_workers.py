@@ -49,10 +49,12 @@ def check_against_one_process(small, tmp_path):
     return check
 
 
+@pytest.mark.slow
 def test_two_processes_give_the_result_of_one_though_one_dies(check_against_one_process):
     check_against_one_process(jobs=2)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_local_result_though_a_worker_dies(check_against_one_process):
     distributed = pytest.importorskip("distributed")
     with distributed.LocalCluster(
@@ -97,6 +99,7 @@ print(found.failures, found.arms["one_thread"].mean_return)
 """
 
 
+@pytest.mark.slow
 def test_workers_know_the_environments_of_a_script_and_keep_to_one_thread():
     many = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
     done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True, env=many)

@@ -22,6 +22,7 @@ def corridor(tmp_path):
     return path
 
 
+@pytest.mark.slow
 def test_the_written_scenario_is_the_one_that_was_checked(cli, corridor):
     status, out, _ = cli("optimize", corridor, *QUICK, "--json")
     found = json.loads(out)

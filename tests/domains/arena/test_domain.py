@@ -65,6 +65,7 @@ def test_any_text_is_refused_or_drawn_again_as_it_was_written(text):
         assert game.to_map(game.first_state()).split() == text.upper().split()
 
 
+@pytest.mark.slow
 def test_a_fresh_room_is_solvable_and_has_its_descriptor():
     for lava, distance in product(range(3), repeat=2):
         features = {"lava": lava, "distance": distance, "zombies": 1}
@@ -73,6 +74,7 @@ def test_a_fresh_room_is_solvable_and_has_its_descriptor():
         assert (domain.describe_map(text), text.count("A")) == (features, 2 + lava + 2 * distance)
 
 
+@pytest.mark.slow
 def test_the_view_shows_the_tiles_around_the_agent():
     viewing = ArenaDomain({"observation": "view"})
     game = viewing.build(viewing.map_task("task", "L.A\nSZ#"))

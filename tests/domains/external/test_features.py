@@ -34,6 +34,7 @@ class Sign(gymnasium.Env):
         {"centre": 300, "spread": 100, "bound": 1e9},
     ],
 )
+@pytest.mark.slow
 def test_observations_of_any_scale_are_learned_from(values, keywords):
     tables = {"learner.values": values, "evaluation.episodes": 100}
     assert sim.run(scenario(Sign, 1_500, tables, keywords=keywords)).checks[-1].success_rate > 0.85
@@ -72,6 +73,7 @@ def test_every_minigrid_cell_has_features_of_its_own():
     assert len(found) == len(cells)
 
 
+@pytest.mark.slow
 def test_six_features_do_not_make_too_many_gaussians_active():
     result = sim.run(scenario("Acrobot-v1", 400, {"learner.values": "rbf"}, cap_steps=50))
     assert 0 < np.abs(result.learner.knowledge().rows).max() < 100

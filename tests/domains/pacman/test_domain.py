@@ -100,6 +100,7 @@ def test_sources_are_small_and_hold_only_what_the_target_has(target, kinds):
         assert all(has <= had for has, had in zip(task.flags, scenario.target.flags, strict=True))
 
 
+@pytest.mark.slow
 def test_a_trained_player_scores_five_times_a_random_one():
     env, rng, random_total = make(), np.random.default_rng(0), 0
     for seed in range(200):

@@ -24,6 +24,7 @@ def build(**features):
     st.integers(0, 2),
     st.integers(0, 999),
 )
+@pytest.mark.slow
 def test_a_maze_is_symmetric_and_in_one_piece_with_no_dead_end(width, height, ghosts, power, seed):
     grid = build(
         width=width, height=height, ghosts=ghosts, power_pills=power, layout_seed=seed
@@ -36,11 +37,13 @@ def test_a_maze_is_symmetric_and_in_one_piece_with_no_dead_end(width, height, gh
     assert [(grid == mark).sum() for mark in "PGo"] == [1, ghosts, power]
 
 
+@pytest.mark.slow
 def test_the_largest_maze_is_within_the_limits_of_a_map():
     game = build(width=71, height=71)
     assert read_map(game.to_map(game.first_state())).shape == (71, 71)
 
 
+@pytest.mark.slow
 def test_a_built_in_maze_keeps_its_size_and_loses_a_share_of_its_pills():
     whole = builtin_maze("garden")
     assert (build(maze="garden", width=9).grid == whole).all()
@@ -52,11 +55,13 @@ def test_a_maze_with_no_room_for_its_ghosts_is_impossible():
         build(width=5, height=5)
 
 
+@pytest.mark.slow
 def test_fresh_mazes_need_the_view():
     with pytest.raises(AgendaSimError, match=r'needs game\.observation = "view"'):
         make_env("pacman", width=9, layout_seed="fresh", observation="features")
 
 
+@pytest.mark.slow
 def test_ghosts_that_search_move_as_those_with_a_table_do():
     envs = [make_env("pacman", maze="medium", observation=each) for each in ("features", "view")]
     actions = np.random.default_rng(0)
@@ -71,6 +76,7 @@ def test_ghosts_that_search_move_as_those_with_a_table_do():
             over = any(with_table[1:])
 
 
+@pytest.mark.slow
 def test_the_view_shows_each_kind_of_thing_and_how_close_it_is(maze):
     env = maze("%%%%Po.X    o%", observation="view")
     before = env.game.observe(env.state)

@@ -29,6 +29,7 @@ def test_the_defaults_balance_the_pole(algorithm):
     assert sim.run(on_gymnasium("CartPole-v1", algorithm, threshold=475), seed=1).reached
 
 
+@pytest.mark.slow
 def test_the_defaults_of_ppo_fetch_the_key_and_open_the_door():
     tables = on_gymnasium("minigrid:MiniGrid-DoorKey-5x5-v0", "actor-critic", success_rate=1)
     assert sim.run(tables, seed=1).reached

@@ -47,6 +47,7 @@ def wait_for(process, folder, size):
         time.sleep(0.002)
 
 
+@pytest.mark.slow
 def test_a_run_survives_being_killed_again_and_again(folder, digest):
     for size in sorted(random.Random(5).sample(range(1_000, 200_000), 3)):
         with start(folder) as process:
