@@ -21,6 +21,8 @@ from .network import TARGET_WEIGHTS, WEIGHTS, Layers, Network
 MAX_WEIGHTS = 20_000_000
 MAX_MEMORY_BYTES = 4_000_000_000
 MAX_ACTIONS = 2**16
+_SETTLED_ACTIONS, _NORMALISER_GAP_ACTIONS = 20_000, 2_048
+"""Once the observations' statistics have settled, they are updated at most this often."""
 _DIVERGED = 1e5
 """A value so many times the largest return seen cannot be right."""
 
@@ -135,7 +137,9 @@ class Training:
         progress, weights = self.environments.progress, self.layers.parameters[WEIGHTS]
         largest = float(progress["largest_return"])
         values = abs(self.environments.batch.episodes["last_error"]).max()
-        if not self.normaliser.add_latest(self.memory, self._algorithm.period):
+        actions, period = int(progress["actions"]), self._algorithm.period
+        due = actions < _SETTLED_ACTIONS or actions % _NORMALISER_GAP_ACTIONS < period
+        if due and not self.normaliser.add_latest(self.memory, period):
             raise self._fault()
         if not values <= _DIVERGED * largest < np.inf:
             raise self._fault()
