@@ -4,10 +4,12 @@ A worker process does not run the script. So it is sent the environments that th
 registered with Gymnasium, and the classes that are named as `__main__:Name`.
 """
 
+import importlib
 import os
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..runs.fingerprint import Fingerprint
@@ -39,6 +41,11 @@ class ScriptCode(NamedTuple):
         """Make it known in this process, unless this is the process `sender` that it came from."""
         if os.getpid() != sender:
             vars(sys.modules["__main__"]).update(self.objects)
+            for spec in self.specs.values():
+                # A package that registers its own ids would warn if it found them there already.
+                if isinstance(spec.entry_point, str):
+                    with suppress(ImportError):
+                        importlib.import_module(spec.entry_point.partition(":")[0])
             if self.specs:  # loading them has imported Gymnasium
                 _registry().update(self.specs)
 

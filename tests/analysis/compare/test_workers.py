@@ -112,3 +112,16 @@ def test_a_time_limit_stops_a_long_evaluation_and_the_run_keeps_its_figures(smal
     outcome = play(packer.cell(scenario, arm), 0, False, limit_seconds=0.05)
     assert outcome.error == "overran the time limit of 0.05 s"
     assert (outcome.reached, outcome.steps, bool(outcome.digest)) == (False, 5_000, True)
+
+
+@pytest.mark.slow
+def test_workers_do_not_warn_about_the_ids_of_an_installed_package(tmp_path):
+    scenario = tmp_path / "empty.toml"
+    scenario.write_text(
+        'domain = "gymnasium"\ngame.env = "minigrid:MiniGrid-Empty-5x5-v0"\n'
+        'agenda = { policy = "scratch", budget_steps = 50 }\nevaluation.episodes = 1'
+    )
+    command = [sys.executable, "-m", "agenda_sim", "compare", scenario, "--seeds=2", "--jobs=2"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0
+    assert "already in registry" not in done.stderr
