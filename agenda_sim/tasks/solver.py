@@ -58,7 +58,7 @@ def optimal_return(game: Game, win_reward: float) -> float:
             f"the task is too large for the exact solver, which stops at {MAX_STATES:,} states; "
             'give a number, not "optimal"'
         )
-    return solution.best_return
+    return float(solution.best_return)
 
 
 def solve(game: Game, win_reward: float) -> Solution:

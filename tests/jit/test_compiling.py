@@ -89,6 +89,8 @@ for domain, values in dict(gridworld="table", blockdude="rbf", pacman="linear").
     table = {"domain": domain, "learner": {"values": values}, "agenda": {"budget_steps": 150}}
     table["evaluation"] = {"episodes": 1}
     print(sim.run(table, "scratch").total_steps)
+table = {"domain": "gridworld", "target": {"map": "S..T"}, "agenda": {"threshold": "optimal"}}
+assert sim.run(table, "scratch").reached
 """
 
 
