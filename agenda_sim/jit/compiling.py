@@ -6,6 +6,7 @@ that holds compiled code for that call.
 """
 
 import functools
+import gc
 import hashlib
 import inspect
 import types
@@ -19,6 +20,8 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic, overload, register_jitable
+
+from .target import entry_dispatcher
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -92,12 +95,18 @@ def entry_point(function: Callable[..., Any], signature: tuple[Any, ...]) -> Cal
         return np.errstate(over="ignore")(function)  # hashes and random bits overflow on purpose
     clone = types.FunctionType(function.__code__, function.__globals__, function.__name__)
     clone.__qualname__ = f"{function.__name__}_{_digest(function, signature)}"
-    dispatcher = numba.njit(nogil=True, _nrt=False, error_model="numpy")(clone)
+    dispatcher = entry_dispatcher(clone)
     try:
         dispatcher.enable_caching()
     except RuntimeError:
         warnings.warn("no folder can keep compiled code; set NUMBA_CACHE_DIR to one", stacklevel=1)
-    return cast(Callable[..., Any], dispatcher.compile(signature))
+    collecting = gc.isenabled()
+    gc.disable()  # compiling makes many objects, and to look through them takes a tenth of its time
+    try:
+        return cast(Callable[..., Any], dispatcher.compile(signature))
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def call(function: Callable[..., Any], *args: Any) -> Any:
