@@ -1,6 +1,7 @@
 """One task, ready to play: its world, and what Python needs to know about its rules."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
@@ -14,6 +15,8 @@ from . import rules
 from .picture import Action, Picture, Tile
 from .rules import State, Vector
 from .streams import Stream, new_stream
+
+_ENTRIES: dict[tuple[Any, int], dict[tuple[Any, ...], Callable[..., Any]]] = defaultdict(dict)
 
 
 class Game(ABC):
@@ -113,7 +116,8 @@ class Game(ABC):
 
     @cached_property
     def _entries(self) -> dict[tuple[Any, ...], Callable[..., Any]]:
-        return {}
+        # Finding types takes longer than a short bout does, so games of one kind share them.
+        return _ENTRIES[self.world_type, len(self.actions)]
 
 
 def _reset(world: Any, state: State, rng: Stream) -> None:

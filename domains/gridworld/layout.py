@@ -4,6 +4,8 @@ The start is at the top left and a treasure at the bottom right. Chance is tied 
 from that treasure, so a smaller grid with the same `layout_seed` resembles that corner of a larger.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,6 +16,7 @@ from .routes import beside
 from .rules import EMPTY, FIRE, PIT, START, TREASURE
 
 _ROUTE, _FIRES, _PITS, _TREASURES = range(4)
+_SHORTEST_ROW, _ROWS_KEPT = 64, 2_048
 
 
 def check_fits(width: int, height: int, pits: int, fires: int, treasures: int) -> None:
@@ -44,8 +47,9 @@ def lay_out(width: int, height: int, pits: int, fires: int, treasures: int, seed
         (PIT, pits, _PITS, route),
         (TREASURE, treasures - 1, _TREASURES, route),
     ):
-        noise = np.where(kept_clear | (grid != EMPTY), np.inf, _noise(shape, seed, purpose))
-        grid.flat[np.argsort(noise, axis=None, kind="stable")[:count]] = mark
+        if count:
+            noise = np.where(kept_clear | (grid != EMPTY), np.inf, _noise(shape, seed, purpose))
+            grid.flat[np.argpartition(noise, count - 1, axis=None)[:count]] = mark
     grid[0, 0], grid[-1, -1] = START, TREASURE
     return grid
 
@@ -53,8 +57,15 @@ def lay_out(width: int, height: int, pits: int, fires: int, treasures: int, seed
 def _noise(shape: tuple[int, int], seed: int, purpose: int) -> NDArray[np.float64]:
     """A number in [0, 1) for each cell. PCG64's raw stream is the same in every NumPy release."""
     height, width = shape
-    bits = [np.random.PCG64([seed, purpose, up]).random_raw(width) for up in range(height)]
-    return (np.array(bits)[::-1, ::-1] >> 11) * 2.0**-53
+    length = max(_SHORTEST_ROW, 1 << width.bit_length())
+    bits = np.array([_row_bits(seed, purpose, up, length) for up in range(height)])
+    return (bits[::-1, width - 1 :: -1] >> 11) * 2.0**-53
+
+
+@lru_cache(_ROWS_KEPT)
+def _row_bits(seed: int, purpose: int, up: int, length: int) -> NDArray[np.uint64]:
+    """Seeding takes most of a layout's time, and the tasks of a pool share their rows."""
+    return np.random.PCG64([seed, purpose, up]).random_raw(length)
 
 
 def _staircase(noise: NDArray[np.float64]) -> NDArray[np.bool_]:
