@@ -33,7 +33,7 @@ class GrowingGraph:
         self._parents: dict[Task, tuple[Task, float]] = {}
         self._children: dict[Task, list[Task]] = defaultdict(list)
         self._children_known = 0
-        self._points = np.zeros((0, 0))
+        self._points = np.zeros(0)
         """A row for each task of the fixed graph, and then for each hub."""
         self._tasks = fixed.tasks
         self._pool = fixed.pool
@@ -91,7 +91,8 @@ class GrowingGraph:
             count = len(fixed) + min(self._numbers[task], _HUBS)
             if len(self._points) < count:
                 missing = (*fixed, *self.added[:_HUBS])[len(self._points) :]
-                self._points = np.vstack([*self._points, *map(scale.point, missing)])
+                rows = np.array([scale.point(each) for each in missing])
+                self._points = np.vstack([self._points.reshape(-1, rows.shape[1]), rows])
             gaps = np.minimum(np.abs(self._points[:count] - scale.point(task)), 1)
             nearest = int((squares := np.einsum("ij,ij->i", gaps, gaps)).argmin())
             parent = fixed[nearest] if nearest < len(fixed) else self.added[nearest - len(fixed)]

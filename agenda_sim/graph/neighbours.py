@@ -77,23 +77,52 @@ def near_pairs(space: Points) -> list[tuple[int, int]]:
 
     distinct = [same[0] for same in twins.values()]
     points = np.ascontiguousarray(space.points[:, distinct].T)
-    count = len(distinct)
-    found = np.zeros((8 * count, 2), np.int64)
-    scratch = np.zeros(count, np.int64), np.zeros(count)
-    while (total := call(_join, points, found, *scratch)) > len(found):
-        found = np.zeros((total, 2), np.int64)
-    return pairs + [(distinct[a], distinct[b]) for a, b in found[:total].tolist()]
+    joined, others = _lattice_pairs(points)
+    if len(others):
+        found = np.zeros((16 * len(others), 2), np.int64)
+        scratch = np.zeros(len(points), np.int64), np.zeros(len(points))
+        while (total := call(_join, points, others, found, *scratch)) > len(found):
+            found = np.zeros((total, 2), np.int64)
+        joined = np.vstack([joined, found[:total]])
+    joined = joined[joined[:, 0].argsort(kind="stable")]
+    return pairs + [(distinct[a], distinct[b]) for a, b in joined.tolist()]
+
+
+def _lattice_pairs(points: NDArray[np.float64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The pairs of each point that has the next point along every feature, and the other points.
+
+    Those neighbours are closer to all the rest, so such a point needs no search. Its pairs are in
+    the order in which `_join` would find them.
+    """
+    whole, pairs = np.ones(len(points), bool), [np.zeros((0, 2), np.int64)]
+    for feature, column in enumerate(points.T):
+        values, ranks = np.unique(column, return_inverse=True)
+        rest = np.delete(points, feature, axis=1)
+        order = np.lexsort([ranks, *rest.T])
+        lower, upper = order[:-1], order[1:]
+        in_line = (rest[lower] == rest[upper]).all(axis=1) & (ranks[upper] - ranks[lower] == 1)
+        steps = np.column_stack([lower, upper])[in_line]
+        pairs += [steps, steps[:, ::-1]]
+        wanted = (ranks > 0).astype(int) + (ranks < len(values) - 1)
+        whole &= np.bincount(steps.ravel(), minlength=len(points)) == wanted
+        # Three categories do not lie in a line, and rounding hides a tiny step.
+        whole &= np.ptp(values) <= 1 and bool((np.diff(values) ** 2 > 2 * _ROUNDING).all())
+    joined = np.vstack(pairs)
+    joined = joined[whole[joined[:, 0]]]
+    gaps = ((points[joined[:, 0]] - points[joined[:, 1]]) ** 2).sum(axis=1)
+    return joined[np.lexsort([joined[:, 1], gaps])], np.flatnonzero(~whole)
 
 
 def _join(
     points: NDArray[np.float64],
+    origins: NDArray[np.int64],
     found: NDArray[np.int64],
     candidates: NDArray[np.int64],
     gaps: NDArray[np.float64],
 ) -> int:
-    """Fill `found` with pairs, as far as it has room, and return how many there are."""
+    """Fill `found` with the pairs of `origins`, as far as it has room, and return their number."""
     total = 0
-    for here in range(len(points)):
+    for here in origins:
         left = len(points) - 1
         for i in range(left):
             candidates[i] = i + (i >= here)

@@ -17,8 +17,8 @@ Worth = Callable[[Vector], Vector]
 _ORIGINS_KEPT = 256
 _SMALL_GRAPH = 1_000
 """Up to so many tasks, a whole search costs no more than a part of one."""
-_DETOUR = 1.5
-"""A route is seldom longer than so many times the straight line."""
+_DETOUR = 1.3
+"""A search goes so many times as far as its task is known to be. A wider one wastes more."""
 _SHORTEST_REACH = 1 / 64
 _ROUNDING = 1e-9
 
@@ -42,7 +42,8 @@ class Routes:
     def __init__(self, weights: Any, points: Points) -> None:
         weights.indices = weights.indices.astype(np.int32)  # or each search would convert them
         weights.indptr = weights.indptr.astype(np.int32)
-        self._weights, self._points = weights, points.points
+        self._weights = weights
+        self._axes = [np.unique(feature, return_inverse=True) for feature in points.points]
         self._small = weights.shape[0] <= _SMALL_GRAPH
         self._searches = functools.lru_cache(_ORIGINS_KEPT)(self._first_searches)
 
@@ -95,8 +96,10 @@ class Routes:
 
     def _first_searches(self, origin: int) -> list[_Search]:
         """A place for the widest search so far. No route is shorter than the straight line."""
-        gaps = np.minimum(np.abs(self._points - self._points[:, origin, None]), 1)
-        straight = np.sqrt(np.einsum("ij,ij->j", gaps, gaps)) * (1 - _ROUNDING)
+        squares = np.zeros(self._weights.shape[0])
+        for values, places in self._axes:
+            squares += np.minimum((values - values[places[origin]]) ** 2, 1).take(places)
+        straight = np.sqrt(squares) * (1 - _ROUNDING)
         return [_Search(origin, 0.0, straight, np.full(len(straight), -1, np.int32))]
 
 

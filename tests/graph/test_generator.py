@@ -1,3 +1,5 @@
+from unittest import mock
+
 import networkx as nx
 import pytest
 from hypothesis import given
@@ -58,10 +60,11 @@ def as_printed(pool, target, epsilon):
     return edges
 
 
-@given(pools(), st.sampled_from([0, 0.01, 0.3]))
-def test_the_generator_follows_the_printed_algorithms(tasks, epsilon):
+@given(pools(), st.sampled_from([0, 0.01, 0.3]), st.sampled_from([1, 64]))
+def test_the_generator_follows_the_printed_algorithms(tasks, epsilon, block):
     *pool, target = tasks
-    assert set(generate(pool, target, epsilon).dag.edges) == as_printed(pool, target, epsilon)
+    with mock.patch("agenda_sim.graph.generator._BLOCK", block):  # 1 makes its search widen
+        assert set(generate(pool, target, epsilon).dag.edges) == as_printed(pool, target, epsilon)
 
 
 @given(pools(), st.sampled_from([0, 0.01, 0.3]))

@@ -2,11 +2,14 @@ import itertools
 import math
 
 import networkx as nx
+import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from pools import pools, task
 
 from agenda_sim.graph.growing import GrowingGraph
+from agenda_sim.graph.neighbours import Points, near_pairs
 from agenda_sim.graph.task_graph import CurriculumSettings, TaskGraph
 from agenda_sim.tasks.task import Task
 
@@ -88,3 +91,18 @@ def test_a_changed_task_is_not_taken_for_the_original():
     assert graph.task(task("a", 1)) is graph.pool[0]
     with pytest.raises(ValueError, match="differs from the graph's task"):
         graph.task(task("a", 3))
+
+
+@given(st.sets(st.integers(0, 26), max_size=4))
+def test_neighbours_in_a_lattice_with_holes_are_those_of_the_definition_and_in_its_order(holes):
+    points = itertools.product([0, 1, 4], [0, 2, 3], [0, 1, 2])
+    points = np.array([each for i, each in enumerate(points) if i not in holes]) / [4, 3, 2]
+    squares = ((points[:, None] - points) ** 2).sum(axis=2)
+    expected = []
+    for here, gaps in enumerate(squares):
+        near = []
+        for other in gaps.argsort(kind="stable")[1:]:
+            if not any(squares[each, other] < gaps[other] - 1e-12 for each in near):
+                near.append(other)
+        expected += [(here, other) for other in near]
+    assert near_pairs(Points(points.T)) == expected
