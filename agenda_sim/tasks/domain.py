@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
+import numpy as np
 from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from ..errors import AgendaSimError
@@ -19,9 +20,10 @@ from .task import FRESH, Descriptor, Task
 
 if TYPE_CHECKING:
     import gymnasium
-    import numpy as np
 
 GAMES_KEPT = 256
+_HELD_OUT_BYTES, _GAME_BYTES = 128_000_000, 4_000
+"""The memory for the games of tests, and about what a game takes besides its arrays."""
 SEEDS = 2**32
 """How many values `layout_seed` can take."""
 
@@ -71,6 +73,8 @@ class Domain(ABC):
         """Where relative paths in the settings start."""
         self.game = functools.lru_cache(GAMES_KEPT)(self._game)
         """`build`, remembered."""
+        self._held_out: dict[Task, Game] = {}
+        self._held_out_bytes = 0
 
     @classmethod
     def complete(cls, settings: Mapping[str, Any], target: Mapping[str, Any]) -> dict[str, Any]:
@@ -86,7 +90,17 @@ class Domain(ABC):
             return self.game(task.starts.base)
         if task.starts and self.restorable:  # any other domain builds such a task by itself
             return StartedGame(self.game(task.starts.base), task.starts)
-        return self.build(task)
+        return self._held_out_game(task) if task.held_out else self.build(task)
+
+    def _held_out_game(self, task: Task) -> Game:
+        """Tests play all their levels in turn, so a cache of the latest games would never hit."""
+        if (game := self._held_out.get(task)) is None:
+            game = self.build(task)
+            arrays = (part.nbytes for part in game.world if isinstance(part, np.ndarray))
+            self._held_out_bytes += _GAME_BYTES + sum(arrays)
+            if self._held_out_bytes <= _HELD_OUT_BYTES:
+                self._held_out[task] = game
+        return game
 
     def describe(self, features: Any) -> Descriptor:
         """The descriptor of checked `features`. Raise `ImpossibleTask` if no layout has them.

@@ -107,3 +107,14 @@ def test_a_run_can_be_stopped_in_the_middle_of_an_evaluation():
     run = Run(sim.load_scenario({"domain": "gridworld", "derive": False, **endless}), "scratch")
     threading.Timer(0.2, run.stop).start()
     assert (run.play().ending, run.result.checks) == (None, [])
+
+
+def test_each_level_of_a_large_test_is_built_only_once(monkeypatch):
+    test = {"layout_seed": {"min": 5000, "max": 5299}}
+    table = {"domain": "gridworld", "tests": [test], "agenda": {"budget_steps": 200}}
+    scenario, built = sim.load_scenario(table), []
+    kind = type(scenario.domain)
+    build = kind.build
+    monkeypatch.setattr(kind, "build", lambda self, task: built.append(task) or build(self, task))
+    assert len(sim.run(scenario, "scratch").tested["test-1"]) > 1
+    assert sum(task.held_out for task in built) <= 300
