@@ -15,6 +15,8 @@ class Graphs(msgspec.Struct):
 
     own: GraphData
     of_arms: dict[str, GraphData] = {}
+    thresholds: dict[str, float] = {}
+    """The return that each target must reach, where there is one."""
 
     def of(self, arm: str) -> GraphData:
         """The graph on which that arm played."""
@@ -26,4 +28,9 @@ def graphs_of(scenario: Scenario, arms: Sequence[Arm] = ()) -> Graphs:
     own = graph_data(scenario)
     varied = ((arm.name, vary(scenario, arm)) for arm in arms)
     others = ((name, graph_data(each)) for name, each in varied if each.graph is not scenario.graph)
-    return Graphs(own, {name: graph for name, graph in others if graph != own})
+    returns = {name: each.mean_return for name, each in scenario.thresholds.items()}
+    return Graphs(
+        own,
+        {name: graph for name, graph in others if graph != own},
+        {name: value for name, value in returns.items() if value is not None},
+    )

@@ -26,6 +26,7 @@ Arms = Mapping[str, Sequence[Outcome]]
 
 _DASHES = "-", "--", "-."
 _NAME_LENGTH = 48
+_MANY_SEEDS = 10
 _LETTER_WIDTH = 0.58 / 72
 """The width of a letter in inches, for each point of the font's size."""
 
@@ -107,14 +108,16 @@ def plot_band(
 ) -> None:
     """Draw the mean of `samples`, a row for each seed, in its 95% band.
 
-    The band stays within `limits`, or else within the range of the samples. A NaN leaves a gap in
-    the line, whereas a masked sample is only left out.
+    The band stays within `limits`, or else within the range of the samples: with many seeds, their
+    range at that step. A NaN leaves a gap in the line, whereas a masked sample is only left out.
     """
     mean, seeds = samples.mean(axis=0), np.ma.count(samples, axis=0)
     if len(samples) > 1 and np.isfinite(mean).any():
         freedom = np.where(seeds > 1, seeds - 1, np.nan)
         half = special.stdtrit(freedom, 0.975) * samples.std(axis=0) / np.sqrt(freedom)
         low, high = limits or (np.nanmin(samples), np.nanmax(samples))
+        if not limits and len(samples) >= _MANY_SEEDS:  # one deep dip must not raise the band
+            low, high = samples.min(axis=0), samples.max(axis=0)
         ends = np.clip(mean - half, low, high), np.clip(mean + half, low, high)
         axes.fill_between(x, *ends, color=style["color"], linewidth=0)
         for band in axes.collections:  # many bands would hide the lines

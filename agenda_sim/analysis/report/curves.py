@@ -43,7 +43,7 @@ def learning_curves(subject: Subject) -> Chart | None:
     if not (arms := {arm: runs for arm, runs in arms.items() if runs}):
         return None
     if any(sum(run.curve[0][:2]) > 0 for runs in arms.values() for run in runs):
-        return _offset_curves(subject, arms)
+        return _with_thresholds(subject, _offset_curves(subject, arms), [""])
     names = _names(name for runs in arms.values() for run in runs for name in run.targets)
 
     def points(run: Outcome, name: str) -> Points:
@@ -52,7 +52,8 @@ def learning_curves(subject: Subject) -> Chart | None:
         return [(on_target + on_sources, earned) for on_target, on_sources, earned in run.curve]
 
     panels = names if len(names) > 1 else [""]
-    return _curves(subject, "Learning curves", "Evaluated return on the target", panels, points)
+    chart = _curves(subject, "Learning curves", "Evaluated return on the target", panels, points)
+    return chart and _with_thresholds(subject, chart, panels)
 
 
 def test_curves(subject: Subject) -> Chart | None:
@@ -147,6 +148,18 @@ def _offset_curves(subject: Subject, arms: Arms) -> Chart:
     return Chart("Learning curves", caption, figure)
 
 
+def _with_thresholds(subject: Subject, chart: Chart, panels: list[str]) -> Chart:
+    """`chart`, with a line at the return that the target of each panel must reach."""
+    if not (subject.graphs and subject.graphs.thresholds):
+        return chart
+    for axes, name in zip(chart.figure.axes, panels, strict=True):
+        goal = subject.graphs.thresholds[name or subject.graphs.own["target"]]
+        low, high = axes.get_ylim()
+        axes.set_ylim(low, max(high, goal + 0.05 * (goal - low)))
+        axes.axhline(goal, color="0.3", linestyle=":", linewidth=1)
+    return chart._replace(caption=f"{chart.caption} The dotted line is the threshold.")
+
+
 def _plot_runs(
     axes: Axes,
     steps: Array,
@@ -173,8 +186,9 @@ def _shown_to(runs: Sequence[Outcome]) -> float:
 def _cut_dips(axes: Axes) -> bool:
     """Keep a few very low returns from flattening every curve, and say whether there were any."""
     means = [np.asarray(line.get_ydata(), dtype=float) for line in axes.lines]
-    means = [mean[np.isfinite(mean)] for mean in means if np.isfinite(mean).any()]
-    low = min((min(np.quantile(mean, 0.05), mean[0]) for mean in means), default=0)
+    means = [mean for mean in means if np.isfinite(mean).any()]
+    # The return at step 0 always shows. A curve of training has none.
+    low = min((np.fmin(np.nanquantile(mean, 0.05), mean[0]) for mean in means), default=0)
     high = axes.dataLim.y1
     if deep := bool(high > low and axes.dataLim.y0 < low - (high - low)):
         axes.set_ylim(low - 0.15 * (high - low), high + 0.05 * (high - low))

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -49,8 +50,8 @@ def latex_table(found: Findings) -> str:
     """The main table in LaTeX, with its notes as the caption."""
     title, rows, words = next(tables.tables(found))
     header, *body = (
-        "    " + " & ".join(cell.translate(_LATEX) for cell in cells) + r" \\"
-        for cells in (rows[0], *(row.values() for row in rows))
+        "    " + " & ".join(_cell(text, name in words) for name, text in row.items()) + r" \\"
+        for row in ({name: name for name in rows[0]}, *rows)
     )
     widths = {name: max(len(name), *(len(row[name]) for row in rows)) for name in rows[0]}
     wrapped = {name for name in words if widths.get(name, 0) > _LETTERS_UNWRAPPED}
@@ -71,6 +72,11 @@ def latex_table(found: Findings) -> str:
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _cell(text: str, is_words: bool) -> str:
+    escaped = text.translate(_LATEX)
+    return escaped if is_words else re.sub(r"-(?=\d)", "$-$", escaped)
 
 
 def _csv(rows: Sequence[Mapping[str, Any]]) -> str:

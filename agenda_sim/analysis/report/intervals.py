@@ -19,10 +19,12 @@ _LABELS: dict[Measure, tuple[str, str]] = {
 }
 """What the axis shows for each measure, and the field that holds its interval."""
 _MARKERS = {None: "o", "lower": ">", "upper": "<", "neither": "x"}
+_OPEN_SIDES: dict[str | None, tuple[int, ...]] = {"lower": (1,), "upper": (0,), "neither": (0, 1)}
 _BOUNDS = (
     " Some runs missed the threshold: a triangle is a bound, and points to where the true speed-up "
-    "lies; a cross is no bound, as both the arm and the baseline missed."
+    "lies, so its interval has no end on that side."
 )
+_NO_BOUND = " A cross is no bound, because both the arm and the baseline missed."
 
 
 def ranking(subject: Subject) -> Chart | None:
@@ -62,8 +64,18 @@ def _plot(axes: Axes, place: float, arm: Summary, measure: Measure, colour: Any)
     is_speedup = measure == "mean_steps"
     value = arm.speedup if is_speedup else getattr(arm, measure)
     ends = getattr(arm, _LABELS[measure][1]) or ()
-    marker = _MARKERS[arm.speedup_bound if is_speedup else None]
+    bound = arm.speedup_bound if is_speedup else None
+    marker = _MARKERS[bound]
     axes.plot(ends, [place] * len(ends), color=colour, linestyle="-")
+    for edge in _OPEN_SIDES.get(bound, ()) if value else ():
+        style = {"arrowstyle": "-", "color": colour, "linestyle": ":"}
+        axes.annotate(
+            "",
+            (value, place),
+            (edge, place),
+            textcoords=("axes fraction", "data"),
+            arrowprops=style,
+        )
     axes.plot(np.array([value], float), place, marker, color=colour, markersize=5.5, clip_on=False)
 
 
@@ -85,5 +97,6 @@ def _label(axes: Axes, measure: Measure, rows: list[str]) -> None:
 
 def _caption(subject: Subject) -> str:
     found = subject.findings
-    bounded = found.ranked_by == "mean_steps" and any(a.speedup_bound for a in found.arms.values())
-    return "Lines are 95% intervals." + _BOUNDS * bounded
+    bounds = {arm.speedup_bound for arm in found.arms.values() if found.ranked_by == "mean_steps"}
+    notes = _BOUNDS * bool(bounds & {"lower", "upper"}) + _NO_BOUND * ("neither" in bounds)
+    return "Lines are 95% intervals." + notes

@@ -47,13 +47,15 @@ def return_by_distance(subject: Subject) -> Chart | None:
     graphs, walkers = subject.graphs, _walkers(subject)
     if not walkers or graphs is None or graphs.own.get("space"):
         return None
+    found = {arm: by_distance(subject.arms[arm], graphs.of(arm)) for arm in walkers}
+    if not (found := {arm: returns for arm, returns in found.items() if returns.shape[1] > 1}):
+        return None
     figure, [axes] = new_panels([""], "Edges from the most-trained task", "Mean return in training")
-    for arm in walkers:
-        returns = np.ma.masked_invalid(by_distance(subject.arms[arm], graphs.of(arm)))
-        distances = np.arange(returns.shape[1], dtype=float)
-        plot_band(axes, distances, returns, marker="o", **look(subject.arms, arm))
+    for arm, returns in found.items():
+        distances, known = np.arange(returns.shape[1], dtype=float), np.ma.masked_invalid(returns)
+        plot_band(axes, distances, known, marker="o", **look(subject.arms, arm))
     axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
-    add_arms_legend(figure, subject.arms, walkers)
+    add_arms_legend(figure, subject.arms, found)
     caption = "The mean over the runs that trained at each distance, in its 95% band."
     return Chart("Return against distance", caption, figure)
 
@@ -105,14 +107,15 @@ def _heat_maps(subject: Subject, of_returns: bool) -> Figure | None:
     if not (shown := np.ma.concatenate(maps, axis=None)).count():
         return None
     inches = 0.6 + min(1.2, 0.2 + 0.14 * len(down.values)) * (1.4 if len(maps) <= 3 else 1)
-    figure, grid = new_panels(list(regions), across.label, down.label, inches)
+    columns = 4 if len(maps) in (7, 8) else min(3, len(maps))
+    figure, grid = new_panels(list(regions), across.label, down.label, inches, columns)
     bar: dict[str, Any] = {"label": "Mean return in training"}
     colours: dict[str, Any] = {"vmin": shown.min(), "vmax": shown.max()}
     if not of_returns:
-        bar = {"label": "Share of the steps", "format": ticker.PercentFormatter(1)}
+        bar = {"label": "Share of the steps", "format": ticker.FuncFormatter(_percent)}
         colours = {"cmap": "Blues", "norm": mpl.colors.PowerNorm(0.5, 0, shown.max())}
     places, labels = across.ticks()
-    room = letters_in((figure.get_figwidth() - 2) / min(3, len(maps)))
+    room = letters_in((figure.get_figwidth() - 2) / columns)
     crowded = len(labels) * (1 + max(map(len, labels))) > room
     for axes, values in zip(grid, maps, strict=True):
         mesh = axes.pcolormesh(values, **colours, edgecolor="white", linewidth=0.3)
@@ -122,6 +125,10 @@ def _heat_maps(subject: Subject, of_returns: bool) -> Figure | None:
         axes.grid(False)
     figure.colorbar(mesh, ax=grid, aspect=12 + 3 * len(grid), **bar)
     return figure
+
+
+def _percent(share: float, _: int) -> str:
+    return f"{100 * share:g}%"
 
 
 class _Side:

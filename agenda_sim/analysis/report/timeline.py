@@ -9,6 +9,7 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.patches import Patch
+from msgspec.structs import replace
 
 from ..compare.course import MAX_TASKS, PARTS, Course
 from ..compare.statistics import Array
@@ -30,7 +31,8 @@ Courses = Mapping[str, Sequence[Course]]
 Row = tuple[str, Any]
 """A feature and one of its values; or with no feature, the name of a task."""
 
-_OTHERS = "other tasks"
+_OTHERS, _ADDED = "other tasks", "added tasks"
+_TARGET_COLOUR = "#d55e00"
 _ROW_INCHES = 0.125
 
 
@@ -43,7 +45,9 @@ def time_on_tasks(subject: Subject) -> Chart | None:
     rows = _rows(subject, courses)
     label, end = _time_axis(courses)
     figure, grid = new_panels(list(courses), label, "Share of the training", 1.6)
-    colours = [*mpl.colormaps[mpl.rcParams["image.cmap"]](np.linspace(1, 0, len(rows))), "0.85"]
+    marked = bool(subject.graphs and rows[-1][1] == subject.graphs.own["target"])
+    shades = mpl.colormaps[mpl.rcParams["image.cmap"]](np.linspace(1, 0, len(rows) - marked))
+    colours = [*shades, *[_TARGET_COLOUR] * marked, "0.85"]
     edges, others = np.linspace(0, end, PARTS + 1), 0.0
     for axes, runs in zip(grid, courses.values(), strict=True):
         shares = _mean_shares(runs, rows)
@@ -132,7 +136,22 @@ def _courses(subject: Subject) -> Courses:
         for arm, runs in subject.arms.items()
         if len({name for run in runs for name in run.tasks}) > 1
     }
-    return {arm: runs for arm, runs in courses.items() if runs}
+    courses = {arm: runs for arm, runs in courses.items() if runs}
+    if not (graphs := subject.graphs):
+        return courses
+    given = {name for arm in courses for name in graphs.of(arm)["tasks"]}
+    trained = {name for runs in courses.values() for course in runs for name in course.tasks}
+    if trained & given <= set(graphs.own.get("targets", ())):
+        return courses
+    return {arm: [_merged(course, given) for course in runs] for arm, runs in courses.items()}
+
+
+def _merged(course: Course, given: set[str]) -> Course:
+    """`course` with one row for the tasks that its policy added, as other arms have none."""
+    tasks = {name: shares for name, shares in course.tasks.items() if name in given}
+    if added := [shares for name, shares in course.tasks.items() if name not in given]:
+        tasks[_ADDED] = np.sum(added, axis=0).tolist()
+    return replace(course, tasks=tasks)
 
 
 def _shares(course: Course) -> Iterable[tuple[Row, list[float]]]:

@@ -97,3 +97,23 @@ def test_the_outcome_of_a_run_that_makes_many_tasks_is_small_and_still_places_ev
         axes for axes in found.plot("time-on-tasks").axes if axes.get_title("left") == "width"
     ]
     assert widths.lines[0].get_ydata()[[0, -1]] == pytest.approx([2, 16], abs=0.5)
+
+
+def test_one_deep_dip_does_not_raise_the_band_above_every_run():
+    curves = [[(0, 0, -900 * (seed == 0)), (5, 0, 0), (9, 0, 100)] for seed in range(10)]
+    figure = of_runs(*({"steps": 9, "reached": None, "curve": each} for each in curves)).plot()
+    steps, heights = figure.findobj(PolyCollection)[0].get_paths()[0].vertices.T
+    assert heights[steps < 5].max() == 0
+
+
+def test_curves_show_the_threshold_and_added_tasks_share_a_row():
+    def adding(agenda):
+        for width in 6, 7:
+            agenda.move(agenda.add_task(width=width))
+            agenda.train(steps=120)
+
+    arms, overrides = [quarters(0), adding], {"agenda.threshold": 193}
+    found = sim.compare(GRID, arms, seeds=2, jobs=1, overrides=overrides)
+    assert list(found.plot("curves").axes[0].lines[-1].get_ydata()) == [193, 193]
+    rows = [label.get_text() for label in found.plot("task-matrix").axes[0].get_yticklabels()]
+    assert rows == ["added tasks", "w2-h2", "target"]
