@@ -7,6 +7,7 @@ BIN := .venv/bin
 setup: .venv/.installed
 
 .venv/.installed: pyproject.toml
+	@echo "Installing into .venv. This takes a minute or two, the first time only."
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev,cluster]"
 	touch $@

@@ -116,7 +116,9 @@ def _training(result: Result) -> Iterator[str | TextTable]:
     capped = any(row["Note"] for row in rows)
     rows = [{key: text for key, text in row.items() if capped or key != "Note"} for row in rows]
     yield TextTable(title, rows, ["Task", "Note"])
-    if len(result.walk) > 1 and not features:
+    if any(result.graph.task(name).starts for name in shown):
+        yield "The task target+N is the target, begun N steps along a way that the agent found."
+    elif len(result.walk) > 1 and not features:
         yield f"Walk  {_walk(result.walk)}"
     if result.reached is None and len(trained) > 1 and not features:
         yield f"Most trained  {result.most_trained}"

@@ -32,7 +32,7 @@ def commentary(racers: Sequence[Racer], measure: Measure, palette: Palette) -> l
             return named(side, words) + named(1 - side, " is still training.")
     leader = _leader(racers, measure)
     if leader is None:
-        return named(0, " and ") + named(1, " are level so far.")
+        return named(0, " and ") + named(1, " are equal so far.")
     ahead, behind = views[leader], views[1 - leader]
     learned = [len(view.learned - {t.name for t in view.graph.targets}) for view in views]
     if learned[leader] > learned[1 - leader]:

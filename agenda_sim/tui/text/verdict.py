@@ -8,15 +8,15 @@ from ..playing.measure import Measure
 from ..playing.run_view import RunView
 from .wording import counted
 
-_LEVEL = 1.05
-"""Runs whose steps differ by less than this factor are called level."""
+_EQUAL = 1.05
+"""Runs whose steps differ by less than this factor are called equal."""
 
 
 class Verdict(NamedTuple):
     """The outcome of two finished runs."""
 
     winner: int | None
-    """0 or 1; None if they are level."""
+    """0 or 1; None if they are equal."""
     margin: str
     """Such as "4.0× fewer", of the steps; empty if they do not decide."""
     figures: tuple[str, str]
@@ -35,7 +35,7 @@ def judge(views: Sequence[RunView], measure: Measure) -> Verdict:
     loser = ends[1 - winner]
     ratio = max(1, loser.step) / max(1, ends[winner].step)
     one, other = (f"{end.step:,}" if end.reached else f"a miss after {end.step:,}" for end in ends)
-    if ratio < _LEVEL:
+    if ratio < _EQUAL:
         return Verdict(None if loser.reached else winner, "", (one, other))
     bound = "" if loser.reached else "at least "
     return Verdict(winner, f"{bound}{_times(ratio)} fewer", (one, other))
