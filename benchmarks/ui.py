@@ -31,7 +31,7 @@ PAIRS = 3
 
 
 class Terminal:
-    """`agenda-sim tui`, and the text that it has written since the last key."""
+    """A command of the UI, and the text that it has written since the last key."""
 
     def __init__(self, arguments: tuple[str, ...], spool: str) -> None:
         self._ours, self._theirs = pty.openpty()
@@ -40,7 +40,7 @@ class Terminal:
         self._output, self._grown = b"", threading.Condition()
         self._spool = spool
         self.process = psutil.Popen(
-            [sys.executable, "-m", "agenda_sim", "tui", *arguments],
+            [sys.executable, "-m", "agenda_sim", *arguments],
             stdin=self._theirs,
             stdout=self._theirs,
             stderr=self._theirs,
@@ -79,16 +79,23 @@ class Terminal:
 
 
 @contextmanager
-def watching(*arguments: str) -> Iterator[Terminal]:
-    """The UI with these arguments, once it has compiled the game and begun to play."""
+def opened(*arguments: str) -> Iterator[Terminal]:
+    """`agenda-sim` with these arguments, in a terminal. It is ended afterwards."""
     with tempfile.TemporaryDirectory() as spool:
         terminal = Terminal(arguments, spool)
         try:
-            terminal.press("", until="is ahead" if "--race" in arguments else "Training on")
             yield terminal
         finally:
             with suppress(psutil.NoSuchProcess):
                 terminal.process.kill()
+
+
+@contextmanager
+def watching(*arguments: str) -> Iterator[Terminal]:
+    """The UI with these arguments, once it has compiled the game and begun to play."""
+    with opened("tui", *arguments) as terminal:
+        terminal.press("", until="is ahead" if "--race" in arguments else "Training on")
+        yield terminal
 
 
 def headless(steps: int) -> tuple[float, float]:

@@ -1,16 +1,17 @@
-"""Print one Markdown table of timings. Name groups to time only those."""
+"""Print a Markdown table for each group of timings. Name groups to time only those."""
 
 import argparse
 import os
 import sys
 
-from . import commands, environments, learning, networks
+from . import commands, environments, features, learning, networks
 
 GROUPS = {
     "learning": learning.rows,
     "networks": networks.rows,
     "environments": environments.rows,
     "commands": commands.rows,
+    "features": features.rows,
 }
 
 if __name__ == "__main__":
@@ -21,7 +22,9 @@ if __name__ == "__main__":
         parser.error(f"unknown group {unknown[0]!r}; the choices are {', '.join(GROUPS)}")
     if sys.platform == "linux":  # one core, for the peers too
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    print("| What | Measured |\n|---|---|")
     for name in names or GROUPS:
-        for what, measured in GROUPS[name]():
-            print(f"| {what} | {measured} |", flush=True)
+        for number, row in enumerate(GROUPS[name]()):
+            if not number:
+                heads = [field.replace("_", " ").capitalize() for field in row._fields]
+                print(f"\n| {' | '.join(heads)} |\n{'|---' * len(heads)}|")
+            print(f"| {' | '.join(row)} |", flush=True)
