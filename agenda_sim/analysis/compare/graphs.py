@@ -16,7 +16,7 @@ class Graphs(msgspec.Struct):
     own: GraphData
     of_arms: dict[str, GraphData] = {}
     thresholds: dict[str, float] = {}
-    """The return that each target must reach, where there is one."""
+    """The return that each target must reach, if all the arms have the same."""
 
     def of(self, arm: str) -> GraphData:
         """The graph on which that arm played."""
@@ -26,9 +26,10 @@ class Graphs(msgspec.Struct):
 def graphs_of(scenario: Scenario, arms: Sequence[Arm] = ()) -> Graphs:
     """The graphs of `arms` on `scenario`."""
     own = graph_data(scenario)
-    varied = ((arm.name, vary(scenario, arm)) for arm in arms)
+    varied = [(arm.name, vary(scenario, arm)) for arm in arms]
     others = ((name, graph_data(each)) for name, each in varied if each.graph is not scenario.graph)
-    returns = {name: each.mean_return for name, each in scenario.thresholds.items()}
+    shared = all(each.thresholds == scenario.thresholds for _, each in varied)
+    returns = {name: each.mean_return for name, each in scenario.thresholds.items() if shared}
     return Graphs(
         own,
         {name: graph for name, graph in others if graph != own},

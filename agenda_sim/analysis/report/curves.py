@@ -152,12 +152,15 @@ def _with_thresholds(subject: Subject, chart: Chart, panels: list[str]) -> Chart
     """`chart`, with a line at the return that the target of each panel must reach."""
     if not (subject.graphs and subject.graphs.thresholds):
         return chart
+    note = ""
     for axes, name in zip(chart.figure.axes, panels, strict=True):
-        goal = subject.graphs.thresholds[name or subject.graphs.own["target"]]
+        goal = subject.graphs.thresholds.get(name or subject.graphs.own["target"], np.inf)
         low, high = axes.get_ylim()
-        axes.set_ylim(low, max(high, goal + 0.05 * (goal - low)))
-        axes.axhline(goal, color="0.3", linestyle=":", linewidth=1)
-    return chart._replace(caption=f"{chart.caption} The dotted line is the threshold.")
+        if low < goal < high + 3 * max(high - low, abs(high), 1):  # or it would flatten the curves
+            axes.set_ylim(low, max(high, goal + 0.05 * (goal - low)))
+            axes.axhline(goal, color="0.3", linestyle=":", linewidth=1)
+            note = " The dotted line is the threshold."
+    return chart._replace(caption=chart.caption + note)
 
 
 def _plot_runs(
