@@ -3,10 +3,12 @@
 import argparse
 import os
 import sys
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from . import commands, environments, features, learning, networks
 
-GROUPS = {
+GROUPS: dict[str, Callable[[], Iterable[NamedTuple]]] = {
     "learning": learning.rows,
     "networks": networks.rows,
     "environments": environments.rows,
