@@ -42,7 +42,7 @@ def rows() -> Iterator[Growth]:
         for feature, (size, case) in cases.items():
             if interface == "Python":
                 timed(case, size)  # to import and compile, which also serves the other interfaces
-            small, large = (f"{timed(case, n):.2f} s" for n in (size, 10 * size))
+            small, large = (f"{timed(case, n):.3f} s" for n in (size, 10 * size))
             yield Growth(feature.format(size), interface, small, large)
 
 
