@@ -1,9 +1,12 @@
 """The passes that turn one Python function into LLVM code."""
 
+import functools
 import inspect
+import operator
 from collections import Counter
 from typing import Any
 
+from llvmlite.ir import MDValue
 from numba.core import compiler, funcdesc, ir, lowering, typed_passes, untyped_passes
 from numba.core.compiler_machinery import PassManager
 from numba.core.environment import lookup_environment
@@ -27,10 +30,43 @@ class _Lower(lowering.Lower):
         self._singly_assigned_vars.discard(name)  # its use is being written before its value
         return super().getvar(name)
 
+    def lower_binop(self, resty: Any, expr: Any, op: Any) -> Any:
+        if op in (operator.pow, operator.ipow):  # a constant power becomes multiplications
+            return super().lower_binop(resty, expr, op)
+        return self._operate(op, self.fndesc.calltypes[expr], [expr.lhs, expr.rhs], resty)
+
+    def lower_getitem(self, resty: Any, expr: Any, value: Any, index: Any, signature: Any) -> Any:
+        return self._operate(operator.getitem, signature, [value, index], resty)
+
+    def lower_setitem(self, target_var: Any, index_var: Any, value_var: Any, signature: Any) -> Any:
+        return self._operate(operator.setitem, signature, [target_var, index_var, value_var], None)
+
+    def _operate(self, op: Any, signature: Any, operands: list[Any], wanted: Any) -> Any:
+        """As numba does it, but through the answers that our typing remembers."""
+        context, typing = self.context, self.context.typing_context
+        function = typing.resolve_value_type(op)
+        chosen = typing.resolve_function_type(function, signature.args, {})
+        args = list(map(self._cast_var, operands, signature.args))
+        result = context.get_function(function, chosen)(self.builder, args)
+        return context.cast(self.builder, result, signature.return_type, wanted) if wanted is not None else None
+
     def setup_function(self, fndesc: Any) -> None:
         super().setup_function(fndesc)
         for attribute in self.metadata["attributes"]:
             self.function.attributes.add(attribute)
+
+    def post_block(self, block: Any) -> None:
+        """No loop of unknown length is unrolled. That takes long, and gains nothing."""
+        super().post_block(block)
+        if block.terminator.get_targets():
+            self.builder.block.terminator.set_metadata("llvm.loop", self._loop_hints)
+
+    @functools.cached_property
+    def _loop_hints(self) -> Any:
+        rolled = self.module.add_metadata(["llvm.loop.unroll.runtime.disable"])
+        hints = MDValue(self.module, [], name=str(len(self.module.metadata)))
+        hints.operands = hints, rolled  # LLVM wants such a list to begin with itself
+        return hints
 
     def emit_environment_object(self) -> None:
         """Few functions need one, and those declare it as they use it."""
