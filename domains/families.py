@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 
 from agenda_sim.errors import AgendaSimError, match_name
+from agenda_sim.jit.flags import fixed
 from agenda_sim.settings import Settings
 from agenda_sim.tasks import levels
 from agenda_sim.tasks.domain import Domain, Features
@@ -26,6 +27,11 @@ class GameOptions(Settings):
 
     observation: Literal["features", "view"] = "features"
     split_layouts: bool = False
+
+    @property
+    def sees_view(self) -> bool:
+        """Whether the observation is the view, as compiled code takes it."""
+        return fixed(self.observation == "view")
 
 
 class Family(NamedTuple):

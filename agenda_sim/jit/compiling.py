@@ -34,7 +34,7 @@ _helpers: set[int] = set()
 _sources_seen: dict[Path, dict[tuple[int, ...], str]] = defaultdict(dict)
 
 
-def compiled(function: Function, inline: bool = True) -> Function:
+def compiled(function: Function, inline: bool | None = True) -> Function:
     """Let compiled code call `function`. It may not allocate arrays."""
     _note_sources(function)
     _helpers.add(id(function))
@@ -42,8 +42,13 @@ def compiled(function: Function, inline: bool = True) -> Function:
 
 
 def compiled_apart(function: Function) -> Function:
-    """The same for large code off the hot path, of which inline copies are slow to compile."""
+    """The same for large code, which is never copied into a caller: copies are slow to compile."""
     return compiled(function, inline=False)
+
+
+def compiled_off_path(function: Function) -> Function:
+    """The same for code that a hot loop calls now and then. LLVM copies it in if it is small."""
+    return compiled(function, inline=None)
 
 
 @intrinsic

@@ -48,7 +48,9 @@ class _Lower(lowering.Lower):
         chosen = typing.resolve_function_type(function, signature.args, {})
         args = list(map(self._cast_var, operands, signature.args))
         result = context.get_function(function, chosen)(self.builder, args)
-        return context.cast(self.builder, result, signature.return_type, wanted) if wanted is not None else None
+        if wanted is None:
+            return None
+        return context.cast(self.builder, result, signature.return_type, wanted)
 
     def setup_function(self, fndesc: Any) -> None:
         super().setup_function(fndesc)

@@ -10,6 +10,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from .compiling import Function, entry_point
+from .indexing import array_at
 
 
 def with_fixed_types(function: Function) -> Function:
@@ -88,12 +89,8 @@ def integers_at(_typing: Any, _address: Any, _count: Any) -> Any:
     kind = numba.int64[::1]
 
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        array, size = context.make_array(kind)(context, builder), cgutils.intp_t(8)
-        data = builder.inttoptr(args[0], array.data.type)
-        context.populate_array(
-            array, data=data, shape=[args[1]], strides=[size], itemsize=size, meminfo=None
-        )
-        return array._getvalue()
+        data = builder.inttoptr(args[0], cgutils.voidptr_t)
+        return array_at(context, builder, kind, data, [args[1]])
 
     return kind(numba.int64, numba.int64), generate
 

@@ -91,7 +91,7 @@ class _Dispatcher(dispatcher.Dispatcher):
 
 
 def _dispatcher(function: Callable[..., Any], pipeline: type, fastmath: Any = False) -> Any:
-    """The options are alike, as numba compiles a callee again for each set that its callers have."""
+    """The options are alike, as numba compiles a callee anew for each set among its callers."""
     options = {"nopython": True, "_nrt": False, "error_model": "numpy", "fastmath": fastmath}
     return _Dispatcher(function, targetoptions=options, pipeline_class=pipeline)
 
@@ -102,6 +102,7 @@ def entry_dispatcher(function: Callable[..., Any]) -> Any:
 
 
 def _jit_helper(forceinline: bool | None = None, fastmath: Any = False, **_: Any) -> Any:
+    """What numba uses in place of `njit` for each function that compiled code calls."""
     pipeline = {True: InlineHelper, False: ApartHelper, None: Helper}[forceinline]
     return functools.partial(_dispatcher, pipeline=pipeline, fastmath=fastmath)
 

@@ -31,7 +31,7 @@ _MOST_DRAWS = 10_000
 _NO_BOUNDARY = -1
 """The boundary of a task that has only one layout, which training and evaluation must share."""
 
-_types: dict[tuple[type, ...], Any] = {}
+_types: dict[tuple[Any, ...], Any] = {}
 _entries: dict[tuple[Any, ...], Callable[..., Any]] = {}
 
 
@@ -195,15 +195,19 @@ def type_by_class(world: Any) -> Any:
 
     It is found once for each class of world and classes of fields, so these must decide it.
     """
-    kinds = (type(world), *map(type, world))
+    kinds = _classes(world)
     if kinds not in _types:
         _types[kinds] = numba.typeof(world)
     return _types[kinds]
 
 
 def call_by_class(function: Callable[..., Any], *args: Any) -> Any:
-    """Call `function` compiled. The classes of `args` must decide their types."""
-    kinds = (function, *map(type, args))
+    """Call `function` compiled. The classes of `args` and of their fields must decide their types."""
+    kinds = function, _classes(args)
     if kinds not in _entries:
         _entries[kinds] = entry_point(function, tuple(map(numba.typeof, args)))
     return _entries[kinds](*args)
+
+
+def _classes(fields: tuple[Any, ...]) -> tuple[Any, ...]:
+    return type(fields), *[_classes(f) if isinstance(f, tuple) else type(f) for f in fields]

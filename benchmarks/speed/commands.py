@@ -11,6 +11,24 @@ import agenda_sim as sim
 from .timing import Finished, Row, agenda_sim, process, seconds
 
 SMALL = "gridworld-paper"
+FIRST_STEPS = 20_000
+"""Enough for a network to learn from a rollout, so that all its code is compiled."""
+FIRST_RUNS = (
+    (SMALL, "its table"),
+    ("gridworld-general", "its PPO"),
+    ("blockdude-paper", "its RBFs"),
+    ("blockdude-general", "its PPO"),
+    ("pacman-agenda", "its linear weights"),
+    ("pacman-general", "its PPO"),
+    ("arena-apple", "its table"),
+    ("arena-apple", "PPO"),
+    ("arena-apple", "DQN"),
+)
+LEARNERS = {
+    "PPO": ("values=network", "algorithm=actor-critic"),
+    "DQN": ("values=network", "algorithm=q-learning"),
+}
+"""The settings that replace a scenario's own learner."""
 
 
 def rows() -> Iterator[Row]:
@@ -18,17 +36,24 @@ def rows() -> Iterator[Row]:
     for command in ("--help", "list"):
         yield _timed(f"`agenda-sim {command}`", agenda_sim(command))
     for scenario in (SMALL, "blockdude-paper", "pacman-agenda", "arena-apple"):
-        with tempfile.TemporaryDirectory() as empty:
-            run = sys.executable, "-m", "agenda_sim", "run", scenario
-            first = process(*run, env={"NUMBA_CACHE_DIR": empty})
         yield _timed(f"`run {scenario}`", agenda_sim("run", scenario))
-        yield _timed("The first time, compiling", first)
+    yield from _first_runs()
     yield from _graphs()
     yield from _growth()
 
 
 def _timed(what: str, finished: Finished) -> Row:
     return Row(what, f"{finished.seconds:.2f} s")
+
+
+def _first_runs() -> Iterator[Row]:
+    """Each game with and without a network, from an empty cache, for a few steps."""
+    for scenario, learner in FIRST_RUNS:
+        sets = [f"--set=learner.{setting}" for setting in LEARNERS.get(learner, ())]
+        run = "-m", "agenda_sim", "run", scenario, f"--set=agenda.budget_steps={FIRST_STEPS}", *sets
+        with tempfile.TemporaryDirectory() as empty:
+            first = process(sys.executable, *run, env={"NUMBA_CACHE_DIR": empty})
+        yield _timed(f"The first `run {scenario}`, compiling: {learner}", first)
 
 
 def _build_graph(table: dict[str, Any]) -> object:

@@ -1,7 +1,6 @@
 """Steps a second of the built-in PPO and DQN, beside JAX on the same work."""
 
 import sys
-import tempfile
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,7 +9,7 @@ import gymnasium
 import agenda_sim as sim
 
 from .environments import random_play
-from .timing import FEW_STEPS, PEERS, Row, peer_rate, process, rate, rate_of_run, seconds
+from .timing import FEW_STEPS, PEERS, Row, peer_rate, rate, rate_of_run, seconds
 
 STEPS = {"ppo": (2_000_000, 200_000), "dqn": (600_000, 60_000)}
 """Of the small workload, and of the wide one."""
@@ -30,10 +29,6 @@ def rows() -> Iterator[Row]:
             found, megabytes = rate_of_run(steps, workload, *ours)
             measured = f"{rate(found)}: {found / jax:.2f}× JAX's {rate(jax)}; {megabytes:.0f} MB"
             yield Row(f"{name.upper()}, {what}", measured)
-        with tempfile.TemporaryDirectory() as empty:
-            run = "-m", "agenda_sim", "run", workload, f"--set=agenda.budget_steps={FEW_STEPS}"
-            first = process(sys.executable, *run, env={"NUMBA_CACHE_DIR": empty})
-        yield Row(f"The first run of {name.upper()}, compiling", f"{first.seconds:.2f} s")
     for env, steps in OWN_ENVIRONMENTS.items():
         yield _own_environment(env, steps)
 

@@ -94,4 +94,4 @@ class ArenaDomain(FamilyDomain):
 
     @cached_property
     def _options(self) -> RoomOptions:
-        return RoomOptions(self.settings.agent == "runner", self.settings.observation == "view")
+        return RoomOptions(self.settings.agent == "runner", self.settings.sees_view)

@@ -7,6 +7,7 @@ An approximator may see the view instead.
 import numpy as np
 
 from agenda_sim.jit.compiling import compiled, compiled_apart
+from agenda_sim.jit.flags import either
 from agenda_sim.tasks import rules
 from agenda_sim.tasks.rules import State, Vector
 
@@ -54,12 +55,14 @@ def key(world: Room, state: State) -> int:
 @rules.observe.register
 def observe(world: Room, state: State, out: Vector) -> None:
     """What `game.observation` asks for."""
-    if world.sees_view:
-        _view(world, state, out)
-    else:
-        sights = _sights(world, state)
-        for bit in range(FEATURES):
-            out[bit] = sights >> bit & 1
+    either(world.sees_view, _view, _features)(world, state, out)
+
+
+@compiled
+def _features(world: Room, state: State, out: Vector) -> None:
+    sights = _sights(world, state)
+    for bit in range(FEATURES):
+        out[bit] = sights >> bit & 1
 
 
 @compiled_apart

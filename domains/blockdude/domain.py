@@ -138,8 +138,8 @@ class BlockDudeDomain(FamilyDomain):
 
     @cached_property
     def _options(self) -> BlockOptions:
-        view, sparse = self.settings.observation == "view", self.settings.rewards == "sparse"
-        return BlockOptions(view, sparse, self.settings.end_when_trapped)
+        sparse = self.settings.rewards == "sparse"
+        return BlockOptions(self.settings.sees_view, sparse, self.settings.end_when_trapped)
 
 
 def _corridor(descriptor: Any) -> tuple[int, int, int, list[int]]:

@@ -1,6 +1,7 @@
 """What an approximator sees of Block Dude: the authors' features, or the view."""
 
 from agenda_sim.jit.compiling import compiled, compiled_apart
+from agenda_sim.jit.flags import either
 from agenda_sim.tasks import rules
 from agenda_sim.tasks.rules import State, Vector
 
@@ -24,10 +25,7 @@ VIEW_SIZE = _NUMBERS + 4
 @rules.observe.register
 def observe(world: BlockWorld, state: State, out: Vector) -> None:
     """What `game.observation` asks for."""
-    if world.sees_view:
-        _view(world, state, out)
-    else:
-        _features(world, state, out)
+    either(world.sees_view, _view, _features)(world, state, out)
 
 
 @compiled_apart

@@ -141,4 +141,4 @@ class GridworldDomain(FamilyDomain):
 
     @cached_property
     def _options(self) -> GridOptions:
-        return GridOptions(self.settings.observation == "view", self.settings.rewards == "sparse")
+        return GridOptions(self.settings.sees_view, self.settings.rewards == "sparse")

@@ -1,6 +1,7 @@
 """What an approximator sees of Gridworld: six features, or the view."""
 
 from agenda_sim.jit.compiling import compiled, compiled_apart
+from agenda_sim.jit.flags import either
 from agenda_sim.tasks import rules
 from agenda_sim.tasks.rules import State, Vector
 
@@ -30,10 +31,7 @@ VIEW_SIZE = _LAST_MOVE + len(DIRECTIONS)
 @rules.observe.register
 def observe(world: GridWorld, state: State, out: Vector) -> None:
     """What `game.observation` asks for."""
-    if world.sees_view:
-        _view(world, state, out)
-    else:
-        _features(world, state, out)
+    either(world.sees_view, _view, _features)(world, state, out)
 
 
 @compiled

@@ -199,8 +199,9 @@ class PacmanDomain(FamilyDomain):
 
     @cached_property
     def _options(self) -> MazeOptions:
-        sees_view = self.settings.observation == "view"
-        return MazeOptions(*NO_CORRIDORS, float(self.settings.death_reward), sees_view)
+        return MazeOptions(
+            *NO_CORRIDORS, float(self.settings.death_reward), self.settings.sees_view
+        )
 
 
 def _size(maze: Grid) -> dict[str, int]:

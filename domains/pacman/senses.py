@@ -3,6 +3,7 @@
 import numpy as np
 
 from agenda_sim.jit.compiling import compiled
+from agenda_sim.jit.flags import either
 from agenda_sim.tasks import rules
 from agenda_sim.tasks.rules import State, Vector
 
@@ -58,10 +59,7 @@ def _count(world: Maze, state: State, cell: int, kind: int, out: Vector) -> None
 @rules.observe.register
 def observe(world: Maze, state: State, out: Vector) -> None:
     """What `game.observation` asks for."""
-    if world.sees_view:
-        write_view(world, state, out)
-    else:
-        _features(world, state, out)
+    either(world.sees_view, write_view, _features)(world, state, out)
 
 
 @compiled

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agenda_sim.jit.compiling import call, compiled, compiled_apart, entry_point
+from agenda_sim.jit.flags import either, fixed
 
 INDEX = st.integers(-3, 2)
 END = st.integers(-30, 30)
@@ -83,3 +84,18 @@ def test_code_that_allocates_is_refused_and_garbage_is_collected_again():
     with pytest.raises(Exception, match="NRT"):
         entry_point(lambda: np.zeros(1)[0], ())
     assert gc.isenabled()
+
+
+@compiled
+def _untypable(number):
+    return number.no_such_field
+
+
+def _chosen(flag, number):
+    return either(flag, _scaled, _untypable)(number) + (10 if flag else 0)
+
+
+def test_only_the_function_that_a_fixed_flag_chooses_is_compiled():
+    assert call(_chosen, fixed(True), 3) == _chosen(fixed(True), 3) == 16
+    with pytest.raises(Exception, match="no_such_field"):
+        call(_chosen, fixed(False), 3)

@@ -67,13 +67,28 @@ class PPO:
             own.entropy,
         )
         if unit := training.value_unit:  # before the first reward there is nothing to learn
-            estimate_advantages(network, memory, method, unit, rows)
-            for _ in range(own.epochs):
-                train_epoch(network, memory, method, unit, rows, batch.streams[-1])
+            for epoch in range(own.epochs):
+                _learn(network, memory, method, unit, rows, batch.streams[-1], epoch)
         memory.steps["action"] = NO_ACTION
 
 
 @with_fixed_types
+def _learn(
+    network: Network,
+    memory: Memory,
+    method: Method,
+    unit: float,
+    rows: NDArray[np.int64],
+    rng: Stream,
+    epoch: int,
+) -> None:
+    """One entry for both parts, so that the code which they share is compiled once."""
+    if epoch == 0:
+        estimate_advantages(network, memory, method, unit, rows)
+    train_epoch(network, memory, method, unit, rows, rng)
+
+
+@compiled
 def estimate_advantages(
     network: Network, memory: Memory, method: Method, unit: float, rows: NDArray[np.int64]
 ) -> None:
@@ -98,7 +113,7 @@ def estimate_advantages(
         found += 1
 
 
-@with_fixed_types
+@compiled
 def train_epoch(
     network: Network,
     memory: Memory,

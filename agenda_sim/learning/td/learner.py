@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ...jit.flags import fixed
 from ...tasks.domain import Domain
 from ...tasks.game import Game
 from ...tasks.rules import GOING, State, Vector, is_win
@@ -38,8 +39,8 @@ class TDLearner:
     def __init__(self, domain: Domain, settings: LearnerSettings, seed: int) -> None:
         self._domain = domain
         self._settings = settings
+        self._sarsa = fixed(settings.algorithm == "sarsa")
         self._method = loop.Method(
-            sarsa=settings.algorithm == "sarsa",
             alpha=settings.alpha,
             gamma=settings.gamma,
             trace_decay=settings.trace_decay,
@@ -176,7 +177,7 @@ class TDLearner:
         at, weights = self._at, self._weights
         while True:
             at.make_room(steps := last_step - tally.steps)
-            arguments = weights.traces, self._method, at.play, tally.array, steps
+            arguments = weights.traces, self._sarsa, self._method, at.play, tally.array, steps
             if weights.call(at.game, loop.train, *arguments):
                 return
             weights.set(at.game, weights.knowledge, weights.live_traces)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...jit.compiling import compiled, compiled_apart, rarely
+from ...jit.compiling import compiled, compiled_off_path, rarely
 from ...tasks import rules
 from ...tasks.rules import GOING, TRUNCATED, State, Vector, is_terminal, is_win
 from ...tasks.streams import Stream, advance, fraction, pick, scramble
@@ -50,7 +50,6 @@ EVALUATION = np.dtype((np.record, _EVALUATION_FIELDS))
 class Method(NamedTuple):
     """The learner's settings, as the loop takes them."""
 
-    sarsa: bool
     alpha: float
     gamma: float
     trace_decay: float
@@ -77,6 +76,7 @@ def train(
     world: Any,
     values: Any,
     traces: Traces | None,
+    sarsa: bool,
     method: Method,
     play: Play,
     tallies: NDArray[Any],
@@ -114,7 +114,7 @@ def train(
             if not rarely(outcome != GOING) or not is_terminal(outcome):  # one test, mostly
                 discount = method.gamma if frames == 1 else method.gamma**frames
                 next_view = look(values, world, state, view, True)
-                if rarely(method.sarsa):
+                if sarsa:
                     random_bits = advance(random_bits)
                     next_action = _choose(values, next_view, random_bits, epsilon)
                     target += discount * value(values, next_view, next_action)
@@ -123,7 +123,7 @@ def train(
             error = target - value(values, view, action)
 
             favourite = greedy(values, view) if rarely(watch_policy) else 0
-            explored = not method.sarsa and fraction(random_bits) < epsilon
+            explored = not sarsa and fraction(random_bits) < epsilon
             _update(values, traces, method, episode, view, action, error, explored)
             if rarely(watch_policy) and greedy(values, view) != favourite:
                 episode.changed_policy = 1
@@ -187,7 +187,7 @@ def action_values(world: Any, values: Any, state: State, out: Vector) -> None:
         out[action] = value(values, view, action)
 
 
-@compiled_apart
+@compiled_off_path
 def greedy(values: Any, view: int) -> int:
     """The first action of the highest value."""
     best, best_value = 0, value(values, view, 0)
@@ -258,7 +258,7 @@ def _choose(values: Any, view: int, random_bits: np.uint64, epsilon: float) -> i
     raise FloatingPointError
 
 
-@compiled_apart
+@compiled_off_path
 def _break_tie(values: Any, view: int, best: float, random_bits: np.uint64) -> int:
     ties = 0
     for action in range(len(values.actions)):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from agenda_sim.jit.compiling import call
 from agenda_sim.jit.pointers import with_fixed_types
 from agenda_sim.learning.networks import dqn, ppo
 from agenda_sim.learning.networks.memory import NO_ACTION, Normaliser, new_memory
@@ -113,9 +114,9 @@ def test_an_update_of_ppo_follows_the_gradient_of_the_papers_objective(hidden):
         return -(clipped - 0.5 * (outputs[:, ACTIONS] - targets) ** 2 + 0.3 * entropy).mean()
 
     method, rows = ppo.Method(ACTIONS, 1, RATE, 0.8, 0.2, 0.3), np.zeros(len(ACTED), np.int64)
-    ppo.estimate_advantages(layers.network, memory, method, UNIT, rows)
+    call(ppo.estimate_advantages, layers.network, memory, method, UNIT, rows)
     assert steps["advantage"][ACTED] == pytest.approx(advantages, abs=1e-5)
-    ppo.train_epoch(layers.network, memory, method, UNIT, rows, new_stream(0, "test"))
+    call(ppo.train_epoch, layers.network, memory, method, UNIT, rows, new_stream(0, "test"))
     check_update(layers, before, x[ACTED], loss, 0.5)
 
 
