@@ -202,7 +202,7 @@ def type_by_class(world: Any) -> Any:
 
 
 def call_by_class(function: Callable[..., Any], *args: Any) -> Any:
-    """Call `function` compiled. The classes of `args` and of their fields must decide their types."""
+    """Call `function` compiled. The classes in `args`, at any depth, must decide their types."""
     kinds = function, _classes(args)
     if kinds not in _entries:
         _entries[kinds] = entry_point(function, tuple(map(numba.typeof, args)))

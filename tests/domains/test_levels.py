@@ -175,3 +175,11 @@ def test_a_domain_that_cannot_draw_fresh_layouts_says_so():
 def test_play_has_chance_only_with_fresh_layouts_or_enemies(family, changes, expected):
     domain, task = fresh_task(family, **changes)
     assert domain.has_chance(task) == expected
+
+
+def test_fresh_games_that_differ_only_in_their_observation_do_not_share_code():
+    name, features = FAMILIES["terraces"]
+    kind, table = find_domain(name), features | {"layout_seed": "fresh"}
+    domains = [kind(kind.complete({"observation": each}, table)) for each in ("features", "view")]
+    first, second = (domain.game(domain.task("task", table)).world_type for domain in domains)
+    assert first != second
