@@ -26,8 +26,10 @@ def shortcut(name: Any, signature: Any) -> Callable[..., Any] | None:
         return _length
     if name is operator.getitem or name is operator.setitem:
         indices = _each(kinds[1])
-        if name is operator.getitem and kinds[1] == types.slice2_type and kinds[0].ndim == 1:
-            return _slice
+        if kinds[1] == types.slice2_type and kinds[0].ndim == 1:
+            if name is operator.getitem:
+                return _slice
+            return _fill if isinstance(kinds[2], types.Number) else None
         if all(isinstance(each, types.Integer) for each in indices) and indices:
             if len(indices) == kinds[0].ndim:
                 return _read if name is operator.getitem else _write
@@ -96,7 +98,14 @@ def _slice(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     start = end(0, _WHOLE(0))
     data = builder.gep(builder.extract_value(args[0], _DATA), [start])
     shape = [builder.sub(end(1, start), start)]
-    return array_at(context, builder, signature.return_type, data, shape)
+    return array_at(context, builder, signature.args[0], data, shape)
+
+
+def _fill(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    (kind, _, given), part = signature.args, _slice(context, builder, signature, args)
+    value, data = context.cast(builder, args[2], given, kind.dtype), builder.extract_value(part, _DATA)
+    with cgutils.for_range(builder, builder.extract_value(part, _SIZE)) as loop:
+        arrayobj.store_item(context, builder, kind, value, builder.gep(data, [loop.index]))
 
 
 def _view(context: Any, builder: Any, signature: Any, args: Any) -> Any:

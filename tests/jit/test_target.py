@@ -20,6 +20,7 @@ def _index(cube, flat, out, i, j, start, stop):
     part, rows = flat[start:stop], flat.reshape(-1, 6)
     for place in range(len(part)):
         out[place] = part[place]
+    out[stop:start] = j
     halves, strided = flat[2:].view(np.int32), rows.T
     return len(part), len(flat[start:]), len(halves), halves[2 * i], rows[i, j], strided[i, j]
 
