@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from numba.core import cgutils, types
+from numba.core.types.containers import BaseTuple
 from numba.np import arrayobj
 
 _SIZE, _DATA, _SHAPE = 2, 4, 5
@@ -42,7 +43,7 @@ def shortcut(name: Any, signature: Any) -> Callable[..., Any] | None:
 
 
 def _each(kind: Any) -> tuple[Any, ...]:
-    return tuple(kind) if isinstance(kind, types.BaseTuple) else (kind,)
+    return tuple(kind) if isinstance(kind, BaseTuple) else (kind,)
 
 
 def _length(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
@@ -57,7 +58,7 @@ def _from_end(builder: Any, index: Any, side: Any) -> Any:
 def _place(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     """The address of the element or the row that `args[1]` picks out of the array `args[0]`."""
     (array, index), kind = args[:2], signature.args[1]
-    indices = cgutils.unpack_tuple(builder, index) if isinstance(kind, types.BaseTuple) else [index]
+    indices = cgutils.unpack_tuple(builder, index) if isinstance(kind, BaseTuple) else [index]
     shape = [builder.extract_value(array, [_SHAPE, axis]) for axis in range(signature.args[0].ndim)]
     offsets = []
     for axis, (each, its_kind) in enumerate(zip(indices, _each(kind), strict=True)):
@@ -103,7 +104,10 @@ def _slice(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 def _fill(context: Any, builder: Any, signature: Any, args: Any) -> None:
     (kind, _, given), part = signature.args, _slice(context, builder, signature, args)
-    value, data = context.cast(builder, args[2], given, kind.dtype), builder.extract_value(part, _DATA)
+    value, data = (
+        context.cast(builder, args[2], given, kind.dtype),
+        builder.extract_value(part, _DATA),
+    )
     with cgutils.for_range(builder, builder.extract_value(part, _SIZE)) as loop:
         arrayobj.store_item(context, builder, kind, value, builder.gep(data, [loop.index]))
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from numba.core import cpu, datamodel, dispatcher, registry, target_extension, types, typing
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.types.containers import BaseNamedTuple
 
 from .indexing import shortcut
 from .linking import Codegen
@@ -43,7 +44,7 @@ class _WholeArguments:
 
     def lookup(self, kind: Any) -> Any:
         model = self._models.lookup(kind)
-        if isinstance(kind, types.Array | types.BaseNamedTuple):
+        if isinstance(kind, types.Array | BaseNamedTuple):
             return datamodel.models.PrimitiveModel(self._models, kind, model.get_value_type())
         return model
 
