@@ -17,9 +17,10 @@ TARGET = "agenda_sim"
 
 
 class _Lower(lowering.Lower):
-    """numba's writer of LLVM code, but a variable that is set only once is never put in memory."""
+    """numba's writer of LLVM code, made to write less of it."""
 
     def _find_singly_assigned_variable(self) -> None:
+        """A variable that is set only once is never put in memory, even if other blocks use it."""
         assignments = (each for b in self.blocks.values() for each in b.find_insts(ir.Assign))
         counts = Counter(each.target.name for each in assignments)
         once = {name for name, count in counts.items() if count == 1}
@@ -58,7 +59,7 @@ class _Lower(lowering.Lower):
             self.function.attributes.add(attribute)
 
     def post_block(self, block: Any) -> None:
-        """No loop of unknown length is unrolled. That takes long, and gains nothing."""
+        """No loop of unknown length is unrolled. That is slow to compile, and gains little."""
         super().post_block(block)
         if block.terminator.get_targets():
             self.builder.block.terminator.set_metadata("llvm.loop", self._loop_hints)
@@ -116,9 +117,8 @@ class Helper(compiler.CompilerBase):
             *typed, mangler=context.mangler, inline=False, noalias=False, abi_tags=()
         )
         with context.push_code_library(library), target_override(TARGET):
-            writer = _Lower(
-                context, library, described, state.func_ir, {"attributes": self.attributes}
-            )
+            metadata = {"attributes": self.attributes}
+            writer = _Lower(context, library, described, state.func_ir, metadata)
             writer.lower()
             handle = self.handle(writer)
         context.insert_user_function(handle, described, [library])

@@ -11,6 +11,7 @@ from typing import Any
 from numba.core import cpu, datamodel, dispatcher, registry, target_extension, types, typing
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.types.containers import BaseNamedTuple
+from numba.core.utils import threadsafe_cached_property
 
 from .indexing import shortcut
 from .linking import Codegen
@@ -74,16 +75,20 @@ class _Context(cpu.CPUContext):
 
 
 class _Descriptor(registry.CPUTarget):
-    @functools.cached_property
+    """The two contexts, made when they are first needed."""
+
+    @threadsafe_cached_property
     def typing_context(self) -> Any:
         return _Typing()
 
-    @functools.cached_property
+    @threadsafe_cached_property
     def target_context(self) -> Any:
         return _Context(self.typing_context, TARGET)
 
 
 class _Dispatcher(dispatcher.Dispatcher):
+    """The compiled versions of one function."""
+
     targetdescr = _Descriptor(TARGET)
 
     def add_overload(self, cres: Any) -> None:

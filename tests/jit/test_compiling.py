@@ -22,7 +22,7 @@ def step(world: Shop, state, action, chance):
     return price(), rules.WON
 
 class Shopping(Game):
-    world, state_size = Shop(1), 1
+    world, state_size, actions = Shop(1), 1, ()
     def to_map(self, state):
         return ""
 
