@@ -5,25 +5,21 @@ goes to a mix of the tasks that are sometimes won, and of the smallest ones that
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from agenda_sim.engine.agenda import Agenda
 from agenda_sim.policies._lattice import Lattice
+from agenda_sim.policies._teacher import Vector, grown_bout_steps
 from agenda_sim.tasks.task import Task
-
-Vector = NDArray[np.float64]
 
 _EPSILON = 0.01
 _DRAWS = 48
 """Tasks drawn for the mix of one bout."""
-_BOUTS_PER_RUN = 64
-"""A bout grows to this fraction of the steps so far, up to `_LONGEST_BOUT_STEPS`."""
-_LONGEST_BOUT_STEPS = 4_096
+_BOUT_GROWTH, _LONGEST_BOUT_STEPS = 1 / 64, 4_096
 _HALF_LIFE_BOUTS = 40
 _PRIOR_EPISODES = 2
 """A task is taken to have had so many episodes, at half its best neighbour's rate or more."""
 _PRIOR_EPISODE_STEPS = 30
-_OPENS, _SELDOM, _MASTERED = 0.15, 0.4, 0.9
+_OPENS, _SELDOM = 0.15, 0.4
 """Success rates. The first brings a task's neighbours into play."""
 _OPENED_PER_BOUT = 16
 _MOST_TASKS = 5_000
@@ -33,11 +29,6 @@ _PAYING_TARGET_SHARE = 0.75
 _PATIENT_BOUTS = 50
 
 
-def fits(agenda: Agenda) -> bool:
-    """Whether the scenario has a space of tasks to spread through."""
-    return agenda.space.is_open
-
-
 class Frontier:
     """The walker's reward for a task: the share of training that the task deserves now."""
 
@@ -45,7 +36,10 @@ class Frontier:
     next_share = 0.6
     """The share of training that goes to the smallest tasks that are seldom won."""
     larger_weight = 0.02
-    """How much a task counts if it is larger than the targets, until those are mastered."""
+    """How much a task counts if it is larger than the targets.
+
+    It never spreads beyond those tasks, as the learner would forget how to win the targets.
+    """
 
     def __init__(self, agenda: Agenda) -> None:
         self._agenda = agenda
@@ -74,8 +68,7 @@ class Frontier:
 
     def neighbours(self, task: Task) -> list[Task]:
         """The tasks that come into play once `task` has been won."""
-        agenda = self._agenda
-        return self._lattice.neighbours(task) if agenda.space.is_open else agenda.neighbours(task)
+        return self._lattice.neighbours(task)
 
     def train(self, task: Task, exploring: bool) -> None:
         agenda = self._agenda
@@ -86,8 +79,8 @@ class Frontier:
         mix = {self._tasks[i]: float(draws[i]) for i in np.flatnonzero(draws).tolist()}
         mix[task] = mix.get(task, 0) + (_DRAWS / 8 if exploring else 1)
         agenda.explain(self._reason(task))
-        grown = min(agenda.steps // _BOUTS_PER_RUN, _LONGEST_BOUT_STEPS)
-        bout = agenda.train(mix=mix, steps=max(agenda.settings.bout_steps, grown))
+        steps = grown_bout_steps(agenda, _BOUT_GROWTH, _LONGEST_BOUT_STEPS)
+        bout = agenda.train(mix=mix, steps=steps)
 
         for recent in self._counts, self._target_episodes:
             recent *= 0.5 ** (1 / _HALF_LIFE_BOUTS)
@@ -120,33 +113,13 @@ class Frontier:
         return self._index[task.name]
 
     def _update(self) -> None:
-        mastered = self._rates[self._targets].min() > _MASTERED
-        self._open_neighbours(np.inf if mastered else 1.0)
-        wins, episodes, steps = self._counts
-        rates, (opened, near) = self._rates, self._edges
+        self._open_neighbours()
+        _, episodes, steps = self._counts
+        usual = self._most_beside((steps + _PRIOR_EPISODE_STEPS) / (episodes + 1))
+        self._lengths = (steps + 2 * usual.clip(_PRIOR_EPISODE_STEPS)) / (episodes + 1)
 
-        # What a task lacks in episodes of its own, it takes from its neighbours.
-        beside, lengths = np.zeros(len(rates)), np.full(len(rates), float(_PRIOR_EPISODE_STEPS))
-        beside[0] = 1.0
-        np.maximum.at(beside, near, rates[opened])
-        np.maximum.at(lengths, near, ((steps + _PRIOR_EPISODE_STEPS) / (episodes + 1))[opened])
-        expected = beside * (1 + wins / (episodes + 0.1)) / 2
-        likely = (wins + _PRIOR_EPISODES * expected) / (episodes + _PRIOR_EPISODES)
-        self._lengths = (steps + 2 * lengths) / (episodes + 1)
-
-        sizes = self._sizes
-        counts = np.where(sizes > 1, 1.0 if mastered else self.larger_weight, 1.0)
-        sometimes = (
-            (likely * (1 - likely)) ** 2 * counts * sizes.clip(max=1) ** (0.5 + self._target_pays)
-        )
-        seldom = (rates < _SELDOM) * beside * counts * (sizes.min() / sizes) ** 4
-        any_left = mastered or (seldom[sizes <= 1] > 0).any()
-        on_seldom = self.next_share * any_left * (1.0 if mastered else 1 - self._target_pays)
-        shares = (1 - on_seldom) * _shares(sometimes) + on_seldom * _shares(seldom)
-        on_targets = max(
-            self._target_share(), _PAYING_TARGET_SHARE * self._target_pays * (not mastered)
-        )
-        self._shares = (1 - on_targets) * _shares(shares)
+        on_targets = max(self._target_share(), _PAYING_TARGET_SHARE * self._target_pays)
+        self._shares = (1 - on_targets) * self._source_shares()
         self._shares[self._targets] += on_targets / len(self._targets)
 
         tasks = self._agenda.tasks
@@ -156,11 +129,31 @@ class Frontier:
         self.estimates = np.full(len(tasks), -np.inf)
         self.estimates[self._places] = self._shares / self._shares.max()
 
-    def _open_neighbours(self, largest: float) -> None:
-        ready = np.flatnonzero((self._rates > _OPENS) & ~self._opened & (self._sizes <= largest))
-        for index in ready[(-self._sizes[ready]).argsort(kind="stable")][
-            :_OPENED_PER_BOUT
-        ].tolist():
+    def _source_shares(self) -> Vector:
+        """How the tasks that are sometimes won, and the smallest seldom won, share the training."""
+        (wins, episodes, _), sizes, pays = self._counts, self._sizes, self._target_pays
+        # What a task lacks in episodes of its own, it takes from its neighbours.
+        beside = self._most_beside(self._rates)
+        beside[0] = 1.0
+        expected = beside * (1 + wins / (episodes + 0.1)) / 2
+        likely = (wins + _PRIOR_EPISODES * expected) / (episodes + _PRIOR_EPISODES)
+
+        weights = np.where(sizes > 1, self.larger_weight, 1.0)
+        sometimes = (likely * (1 - likely)) ** 2 * weights * sizes.clip(max=1) ** (0.5 + pays)
+        seldom = (self._rates < _SELDOM) * beside * weights * (sizes.min() / sizes) ** 4
+        on_seldom = self.next_share * (seldom[sizes <= 1] > 0).any() * (1 - pays)
+        return _shares((1 - on_seldom) * _shares(sometimes) + on_seldom * _shares(seldom))
+
+    def _most_beside(self, figures: Vector) -> Vector:
+        """For each task, the largest of `figures` among the opened tasks next to it, or else 0."""
+        (opened, near), most = self._edges, np.zeros(len(figures))
+        np.maximum.at(most, near, figures[opened])
+        return most
+
+    def _open_neighbours(self) -> None:
+        ready = np.flatnonzero((self._rates > _OPENS) & ~self._opened & (self._sizes <= 1))
+        largest_first = ready[(-self._sizes[ready]).argsort(kind="stable")]
+        for index in largest_first[:_OPENED_PER_BOUT].tolist():
             if len(self._tasks) < _MOST_TASKS:
                 near = [self._meet(task) for task in self.neighbours(self._tasks[index])]
                 edges = np.array([[index] * len(near), near], int)

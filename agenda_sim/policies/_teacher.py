@@ -81,12 +81,17 @@ def teach(agenda: Agenda, teacher: Teacher, options: TeacherOptions) -> None:
     while True:
         choice = teacher.choose(count)
         agenda.explain(choice.reason, choice.values)
-        grown = min(int(options.bout_growth * agenda.steps), _LONGEST_BOUT_STEPS)
-        bout = agenda.train(mix=Counter(choice.tasks), steps=max(agenda.settings.bout_steps, grown))
+        steps = grown_bout_steps(agenda, options.bout_growth, _LONGEST_BOUT_STEPS)
+        bout = agenda.train(mix=Counter(choice.tasks), steps=steps)
         for name, figures in bout.by_task.items():
             if lesson := lessons.add(name, figures):
                 teacher.learn(lesson)
         count = min(_MOST_DRAWS, 1 + bout.episodes)
+
+
+def grown_bout_steps(agenda: Agenda, growth: float, most: int) -> int:
+    """The length of a bout: the share `growth` of the steps so far, from `bout_steps` to `most`."""
+    return max(agenda.settings.bout_steps, min(int(growth * agenda.steps), most))
 
 
 def draw(rng: np.random.Generator, weights: Vector, count: int) -> list[int]:

@@ -5,7 +5,7 @@ from functools import partial
 
 from agenda_sim.engine.agenda import Agenda
 from agenda_sim.engine.needs import needs
-from agenda_sim.policies._frontier import Frontier, fits
+from agenda_sim.policies._frontier import Frontier
 from agenda_sim.policies._own_states import OwnStates
 from agenda_sim.policies._stages import Rounds, Stage, Stages
 from agenda_sim.policies._walker import walker
@@ -28,7 +28,7 @@ _RESTART_SHARE = 0.25
 )
 def auto(agenda: Agenda) -> None:
     """Spread through a space of tasks, or make sources from the agent's own states."""
-    if fits(agenda):
+    if agenda.space.is_open:
         walker(agenda, Frontier(agenda))
     else:
         stages = Stages(agenda, _rounds(agenda))
