@@ -13,7 +13,15 @@ ALGORITHMS = BUILT_IN_ALGORITHMS + SB3_ALGORITHMS
 
 _TD_KEYS = {"alpha", "epsilon", "epsilon_decay", "lambda", "traces", "initial_value", "transfer"}
 _NETWORK_KEYS = {"hidden", "learning_rate", "environments"}
-_PPO_KEYS = {"rollout_steps", "epochs", "minibatches", "gae_lambda", "clip", "entropy"}
+_PPO_KEYS = {
+    "rollout_steps",
+    "epochs",
+    "minibatches",
+    "gae_lambda",
+    "clip",
+    "entropy",
+    "cooling_steps",
+}
 _DQN_KEYS = {
     "batch_steps",
     "update_every_steps",
@@ -51,6 +59,8 @@ class NetworkSettings(Settings):
     """PPO: how far the ratio of new to old probability may move from 1 and still gain."""
     entropy: float = Field(default=0.01, ge=0, le=10)
     """PPO: the weight of the entropy bonus."""
+    cooling_steps: int | None = Field(default=None, ge=1)
+    """PPO: the learning rate and the entropy bonus are divided by 1 + steps / `cooling_steps`."""
 
     batch_steps: int = Field(default=32, ge=1, le=65_536)
     """DQN: the remembered steps that each update learns from."""

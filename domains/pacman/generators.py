@@ -8,7 +8,7 @@ from agenda_sim.tasks.levels import Limits
 from agenda_sim.tasks.maps import Marks
 from agenda_sim.tasks.streams import Stream, below, uniform
 
-from ..drawing import copy, count, pick_cell, scatter
+from ..drawing import copy, count, scatter
 from .layout import (
     FLOOR_CODE,
     GHOST_CODE,
@@ -24,6 +24,8 @@ _LEAST_CAP = 20
 _MERGING = 0.7
 """The chance that a block of wall joins a neighbour, where that leaves no dead end."""
 _TUNNEL = 0.5
+_CORNER = 0.25
+"""A power pill lies within about this share of the height and width from a corner."""
 
 
 class Lattices(NamedTuple):
@@ -51,7 +53,7 @@ class Lattices(NamedTuple):
 
 @levels.draw.register
 def draw_lattice(lattices: Lattices, cells: Marks, rng: Stream) -> tuple[int, int, int]:
-    """She starts in the bottom row, and the ghosts as high up as they fit."""
+    """As in the full mazes, she starts low down, the ghosts in the middle, power pills in corners."""
     height, width = lattices.height, lattices.width
     cells = cells[: height * width]
     cells[:] = WALL_CODE
@@ -62,14 +64,30 @@ def draw_lattice(lattices: Lattices, cells: Marks, rng: Stream) -> tuple[int, in
     if uniform(rng) < _TUNNEL and cells[tunnel + 1] == PILL_CODE:
         cells[tunnel] = cells[tunnel + width - 1] = FLOOR_CODE
 
-    bottom, middle = (height - 2) * width, height // 2 * width
-    cells[bottom + pick_cell(cells[bottom:], PILL_CODE, rng)] = PACMAN_CODE
-    lair = middle if count(cells[:middle], PILL_CODE) >= lattices.ghosts else bottom
-    scatter(cells[:lair], PILL_CODE, GHOST_CODE, lattices.ghosts, rng)
-    scatter(cells, PILL_CODE, POWER_PILL_CODE, lattices.power_pills, rng)
+    _place(cells, width, PACMAN_CODE, 0.7 + 0.3 * uniform(rng), 0.3 + 0.4 * uniform(rng))
+    for _ in range(lattices.ghosts):
+        _place(cells, width, GHOST_CODE, 0.4, 0.5)
+    first_corner = below(rng, 4)
+    for corner in range(first_corner, first_corner + lattices.power_pills):
+        down, right = _CORNER * uniform(rng), _CORNER * uniform(rng)
+        _place(cells, width, POWER_PILL_CODE, abs(corner % 2 - down), abs(corner // 2 % 2 - right))
     pills = count(cells, PILL_CODE)
     scatter(cells, PILL_CODE, FLOOR_CODE, pills - pills_kept(pills, lattices.pill_share), rng)
     return height, width, step_cap
+
+
+@compiled_apart
+def _place(cells: Marks, width: int, mark: int, down: float, right: float) -> None:
+    """Put `mark` in place of the pill nearest a point, given as shares of the height and width."""
+    row, column = down * (len(cells) // width - 1), right * (width - 1)
+    nearest, least = -1, float(len(cells))
+    for cell in range(len(cells)):
+        if cells[cell] == PILL_CODE:
+            distance = abs(cell // width - row) + abs(cell % width - column)
+            if distance < least:
+                nearest, least = cell, distance
+    if nearest >= 0:
+        cells[nearest] = mark
 
 
 @compiled

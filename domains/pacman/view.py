@@ -5,7 +5,7 @@ import numpy as np
 from agenda_sim.jit.compiling import compiled, compiled_apart
 from agenda_sim.tasks.rules import State, Vector
 
-from .corridors import DIRECTIONS, DOWN, LEFT, NOWHERE, RIGHT, UP
+from .corridors import DIRECTIONS, DOWN, LEFT, NOWHERE, RIGHT, UP, is_junction
 from .rules import (
     AT,
     CAME_FROM,
@@ -24,9 +24,14 @@ from .rules import (
 # The view is a square plane for each kind of tile, and then a few numbers.
 VIEW_SIDE = 7
 _PLANE = VIEW_SIDE**2
-_WALLS, _PILLS, _POWER_PILLS, _DANGERS, _PREY, _NUMBERS = range(0, 6 * _PLANE, _PLANE)
-_NEAR_FOOD, _NEAR_POWER, _NEAR_DANGER, _NEAR_PREY, _DANGER_AHEAD, _HEADING = range(
-    _NUMBERS, _NUMBERS + 6 * DIRECTIONS, DIRECTIONS
+_WALLS, _PILLS, _POWER_PILLS, _DANGERS, _PREY, _TRAILS, _NUMBERS = range(0, 7 * _PLANE, _PLANE)
+# Each of these has a number for each direction. The first four ignore walls, and the next six are
+# for what she sees along a straight line.
+_NEAR_FOOD, _NEAR_POWER, _NEAR_DANGER, _NEAR_PREY, _IN_LINE = range(
+    _NUMBERS, _NUMBERS + 5 * DIRECTIONS, DIRECTIONS
+)
+_PILL_AHEAD, _POWER_AHEAD, _COMING, _LEAVING, _PREY_AHEAD, _JUNCTION_AHEAD, _HEADING = range(
+    _IN_LINE, _IN_LINE + 7 * DIRECTIONS, DIRECTIONS
 )
 _EDIBLE = _HEADING + DIRECTIONS
 VIEW_SIZE = _EDIBLE + 1
@@ -68,12 +73,14 @@ def write_view(world: Maze, state: State, out: Vector) -> None:
             if abs(down) + abs(right) < least:
                 nearest, least = cell, abs(down) + abs(right)
     _show_closeness(world, state, nearest, _NEAR_FOOD, out)
+    for direction in range(DIRECTIONS):
+        _look_along(world, state, direction, out)
     out[_HEADING + state[HEADING]] = 1
 
 
 @compiled
 def _show_ghosts(world: Maze, state: State, top: int, left: int, out: Vector) -> None:
-    height, width = world.numbers.shape
+    """A ghost never turns back, so the cell that it has just left shows where it is going."""
     for ghost in range(FIRST_GHOST, world.food_bits, GHOST_SIZE):
         cell, plane, strength = state[ghost + AT], _DANGERS, 1.0
         if state[ghost + WAITING]:
@@ -83,11 +90,18 @@ def _show_ghosts(world: Maze, state: State, top: int, left: int, out: Vector) ->
             _show_closeness(world, state, cell, _NEAR_PREY, out)
         else:
             _show_closeness(world, state, cell, _NEAR_DANGER, out)
-            _show_if_in_sight(world, state, cell, state[ghost + CAME_FROM], out)
-        for down in range((world.places[cell, 0] - top) % height, VIEW_SIDE, height):
-            for right in range((world.places[cell, 1] - left) % width, VIEW_SIDE, width):
-                place = plane + down * VIEW_SIDE + right
-                out[place] = strength if strength > out[place] else out[place]
+            _show_in_window(world, state[ghost + CAME_FROM], top, left, 1.0, out[_TRAILS:])
+        _show_in_window(world, cell, top, left, strength, out[plane:])
+
+
+@compiled
+def _show_in_window(
+    world: Maze, cell: int, top: int, left: int, strength: float, plane: Vector
+) -> None:
+    height, width = world.numbers.shape
+    for down in range((world.places[cell, 0] - top) % height, VIEW_SIDE, height):
+        for right in range((world.places[cell, 1] - left) % width, VIEW_SIDE, width):
+            _raise(plane, down * VIEW_SIDE + right, strength)
 
 
 @compiled
@@ -106,20 +120,31 @@ def _closeness(moves: int) -> float:
 def _show_closeness(world: Maze, state: State, cell: int, first: int, out: Vector) -> None:
     """Show how close `cell` is, walls aside, for each of the directions in which it lies."""
     down, right = _offset(world, state, cell)
+    closeness = _closeness(abs(down) + abs(right))
     if down:
-        way = first + (UP if down < 0 else DOWN)
-        out[way] = max(out[way], _closeness(abs(down) + abs(right)))
+        _raise(out, first + (UP if down < 0 else DOWN), closeness)
     if right:
-        way = first + (LEFT if right < 0 else RIGHT)
-        out[way] = max(out[way], _closeness(abs(down) + abs(right)))
+        _raise(out, first + (LEFT if right < 0 else RIGHT), closeness)
 
 
 @compiled
-def _show_if_in_sight(world: Maze, state: State, cell: int, behind: int, out: Vector) -> None:
-    """Show how close a ghost is if it faces her, in a straight line with no wall between."""
-    for direction in range(DIRECTIONS):
-        ahead, last, moves = world.exits[state[CELL], direction], state[CELL], 1
-        while ahead != NOWHERE and ahead != cell and ahead != state[CELL]:
-            last, ahead, moves = ahead, world.exits[ahead, direction], moves + 1
-        if ahead == cell and last != behind:
-            out[_DANGER_AHEAD + direction] = max(out[_DANGER_AHEAD + direction], _closeness(moves))
+def _look_along(world: Maze, state: State, direction: int, out: Vector) -> None:
+    """Show how close the first thing of each kind is, in a straight line up to the next wall."""
+    last, cell, moves = state[CELL], world.exits[state[CELL], direction], 1
+    while cell != NOWHERE and cell != state[CELL]:
+        closeness = _closeness(moves)
+        if has_food(world, state, cell):
+            kind = _PILL_AHEAD if is_pill(world, cell) else _POWER_AHEAD
+            _raise(out, kind + direction, closeness)
+        if not out[_JUNCTION_AHEAD + direction] and is_junction(world.exits, cell):
+            out[_JUNCTION_AHEAD + direction] = closeness
+        for ghost in range(FIRST_GHOST, world.food_bits, GHOST_SIZE):
+            if state[ghost + AT] == cell and not state[ghost + WAITING]:
+                kind = _LEAVING if state[ghost + CAME_FROM] == last else _COMING
+                _raise(out, (_PREY_AHEAD if state[ghost + EDIBLE] else kind) + direction, closeness)
+        last, cell, moves = cell, world.exits[cell, direction], moves + 1
+
+
+@compiled
+def _raise(out: Vector, place: int, least: float) -> None:
+    out[place] = least if least > out[place] else out[place]

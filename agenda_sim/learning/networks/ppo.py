@@ -58,13 +58,14 @@ class PPO:
     def end_period(self, training: Training) -> None:
         network, memory, batch, behaviour = training.arguments()
         own, rows = self._settings, np.zeros(self.period, np.int64)
+        cooled = 1 + int(training.environments.progress["actions"]) / (own.cooling_steps or np.inf)
         method = Method(
             behaviour.actions,
             own.minibatches,
-            own.learning_rate,
+            own.learning_rate / cooled,
             own.gae_lambda,
             own.clip,
-            own.entropy,
+            own.entropy / cooled,
         )
         if unit := training.value_unit:  # before the first reward there is nothing to learn
             for epoch in range(own.epochs):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from agenda_domains.environments import make_env
 from agenda_domains.pacman.domain import PacmanDomain
 from agenda_domains.pacman.layout import builtin_maze, read_map
+from agenda_domains.pacman.rules import AT, CAME_FROM, FIRST_GHOST, GHOST_SIZE
 from agenda_sim.errors import AgendaSimError, ImpossibleTask
 
 RIGHT = 3
@@ -35,6 +36,19 @@ def test_a_maze_is_symmetric_and_in_one_piece_with_no_dead_end(width, height, gh
     assert nx.is_connected(ways)
     assert min(degree for _, degree in ways.degree) == 2
     assert [(grid == mark).sum() for mark in "PGo"] == [1, ghosts, power]
+
+
+@pytest.mark.slow
+def test_things_lie_as_in_the_full_mazes():
+    grid = build(width=41, height=41, layout_seed=3).grid
+    assert {tuple(place // 14) for place in np.argwhere(grid == "o")} == {
+        (0, 0),
+        (0, 2),
+        (2, 0),
+        (2, 2),
+    }
+    assert {tuple(place // 14) for place in np.argwhere(grid == "G")} == {(1, 1)}
+    assert np.argwhere(grid == "P")[0, 0] > 25
 
 
 @pytest.mark.slow
@@ -80,14 +94,29 @@ def test_ghosts_that_search_move_as_those_with_a_table_do():
 def test_the_view_shows_each_kind_of_thing_and_how_close_it_is(maze):
     env = maze("%%%%Po.X    o%", observation="view")
     before = env.game.observe(env.state)
-    assert before[:245].reshape(5, 7, 7)[:3, 3].tolist() == [
+    assert before[:294].reshape(6, 7, 7)[:, 3].tolist() == [
         [1, 1, 1, 0, 0, 0, 0],
         [0, 0, 0, 0, 0, 1, 0],
         [0, 0, 0, 0, 1, 0, 0],
+        [0, 0, 0, 0, 0, 0, 1],
+        [0, 0, 0, 0, 0, 0, 0],
+        [0, 0, 0, 0, 0, 0, 1],
     ]
-    assert before[245:265].reshape(5, 4).tolist() == [[0, 0, 0, x] for x in (1, 1, 6 / 8, 0, 6 / 8)]
+    near, in_line = [1, 1, 6 / 8, 0], [6 / 7, 1, 6 / 8, 0, 0, 0]
+    assert before[294:334].reshape(10, 4).tolist() == [[0, 0, 0, x] for x in near + in_line]
     env.step(RIGHT)
     after = env.game.observe(env.state)
-    assert after[196:245].reshape(7, 7)[3].tolist() == [0, 0, 0, 0, 0, 0, 1]
-    assert after[245:269].reshape(6, 4)[:, RIGHT].tolist() == [1, 6 / 12, 0, 6 / 8, 0, 1]
-    assert after[269] == 49 / 50
+    assert after[196:294].reshape(2, 7, 7)[:, 3].tolist() == [[0, 0, 0, 0, 0, 0, 1], [0] * 7]
+    near, in_line = [1, 6 / 12, 0, 6 / 8], [1, 6 / 12, 0, 0, 6 / 8, 0]
+    assert after[294:338].reshape(11, 4)[:, RIGHT].tolist() == [*near, *in_line, 1]
+    assert after[338] == 49 / 50
+
+
+@pytest.mark.slow
+def test_the_view_shows_the_next_junction_and_which_way_a_ghost_goes(maze):
+    env = maze("%%%%%%%%%\n%P....X.%\n%%%.%%%%%\n%%%%%%%%%", observation="view")
+    ghost = env.state[FIRST_GHOST : FIRST_GHOST + GHOST_SIZE]
+    for behind, coming, leaving in (1, 6 / 10, 0), (-1, 0, 6 / 10):
+        ghost[CAME_FROM] = ghost[AT] + behind
+        in_line = env.game.observe(env.state)[310:334].reshape(6, 4)[:, RIGHT]
+        assert in_line.tolist() == [1, 0, coming, leaving, 0, 6 / 7]
