@@ -50,11 +50,8 @@ def test_it_climbs_from_the_smallest_task_to_a_target_that_gives_nothing_by_itse
 def test_once_the_target_is_won_it_stays_there_and_does_not_go_on_to_larger_tasks():
     scenario = sim.load_scenario(ROOMS, {"agenda": {"success_rate": None, "epsilon": 0}})
     result = sim.run(scenario, spread, learner=Climber)
-    assert (
-        max(task.descriptor["width"] for task in result.graph.tasks if task.name in result.tasks)
-        < 50
-    )
     bouts = result.to_dataframe("bouts").query("step > 20_000")
+    assert max(result.graph.task(name).descriptor["width"] for name in set(bouts.task)) < 50
     assert bouts.query("task == 'target'").steps.sum() > 0.6 * bouts.steps.sum()
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from networks import NEAR, new_learner, train
 
 from agenda_sim.jit.compiling import call
 from agenda_sim.jit.pointers import with_fixed_types
@@ -157,3 +158,14 @@ def test_a_rare_flag_becomes_1_and_other_features_are_standardised():
     memory.written[0] = 100
     assert normaliser.add_latest(memory, 100)
     assert normaliser.scaling == pytest.approx(np.array([[0, 12, 0], [4, 1 / 2, 1 / 7]]))
+
+
+def test_cooling_divides_the_learning_rate_and_the_entropy_bonus(monkeypatch):
+    methods = []
+    monkeypatch.setattr(ppo, "_learn", lambda network, memory, method, *_: methods.append(method))
+    own = {"learning_rate": 0.06, "entropy": 0.12, "epochs": 1, "cooling_steps": 100}
+    learner = new_learner("actor-critic", network={"environments": 5, "rollout_steps": 20} | own)
+    learner.enter(NEAR, None)
+    train(learner, 300)
+    assert [each.learning_rate for each in methods] == pytest.approx([0.03, 0.02, 0.015])
+    assert [each.entropy for each in methods] == pytest.approx([0.06, 0.04, 0.03])
