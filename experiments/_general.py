@@ -13,7 +13,8 @@ from agenda_sim.policies._walker import walker
 
 from ._results import folder, table
 
-SEEDS = 10
+SEEDS, FIRST_SEED = 10, 2_000
+"""Seeds from 1,000 were seen before `auto` had its present design."""
 TEACHER_CAP = 4
 """A teacher's run ends at so many times the mean steps of `auto`."""
 GRIDS: dict[str, dict[str, list[float]]] = {
@@ -82,13 +83,13 @@ def measure(
         arm for rank, (arm, _) in enumerate(ranked) if rank < finalists or arm.policy == "adr"
     ]
 
-    auto = sim.compare(scenario, [], SEEDS, baseline="auto", out=folder(f"{name}-auto"))
+    auto = _measured(scenario, sim.Arm("auto", "auto"))
     capped = _capped(scenario, auto, TEACHER_CAP)
     own = auto.arms["auto"]
     rows = [["`auto`", f"{own.mean_steps:,.0f}", f"{SEEDS - (own.reached or 0)} of {SEEDS}", ""]]
     leads = []
     for arm in [*rivals, *others]:
-        found = sim.compare(capped, [], SEEDS, baseline=arm, out=folder(f"{name}-{arm.name}"))
+        found = _measured(capped, arm)
         ours, theirs = auto.outcomes[name]["auto"], found.outcomes[name][arm.name]
         other = found.arms[arm.name]
         lead = speedup_text(summarise([ours], [theirs], arm.name, "mean_steps"))
@@ -98,10 +99,16 @@ def measure(
     return {
         "measured": table(["Arm", "Steps", "Missed", "Speed-up of `auto` over it"], rows),
         "tuning": table(
-            ["Teacher, at its best setting", "Steps", "Won at the end"], [row for _, row in ranked]
+            ["Teacher, at its best setting", "Steps", "Won at the end", "Last return"],
+            [row for _, row in ranked],
         ),
         "headline": min(leads[: len(rivals)])[1],
     }
+
+
+def _measured(scenario: sim.Scenario, arm: sim.Arm) -> sim.Comparison:
+    out = folder(f"{scenario.name}-{arm.name}")
+    return sim.compare(scenario, [], SEEDS, first_seed=FIRST_SEED, baseline=arm, out=out)
 
 
 def _capped(scenario: sim.Scenario, auto: sim.Comparison, times: float) -> sim.Scenario:
@@ -131,6 +138,7 @@ def _tuned(scenario: sim.Scenario, seeds: int) -> list[tuple[sim.Arm, list[str]]
                 arm.name,
                 f"{found[arm.name].mean_steps:,.0f}",
                 f"{found[arm.name].final_success or 0:.0%}",
+                f"{found[arm.name].final_return or 0:,.2f}",
             ],
         )
         for arm in best

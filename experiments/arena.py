@@ -8,10 +8,10 @@ from ._paper import measure
 from ._results import arms_table
 
 SEARCH = {
-    "learner.alpha": [0.1, 0.3, 0.6, 0.9],
+    "learner.alpha": [0.1, 0.3, 0.6, 0.9, 1.0],
     "learner.epsilon": [0.0, 0.03, 0.1, 0.2],
-    "learner.lambda": [0.5, 0.8, 0.95],
-    "learner.initial_value": [0.0, 0.3, 1.0],
+    "learner.lambda": [0.0, 0.5, 0.8, 0.95],
+    "learner.initial_value": [0.0, 0.3, 1.0, 3.0],
 }
 
 

@@ -18,10 +18,12 @@ UNSEEN = range(1000, 1030)
 # Ties go to the first value of each list. Nothing here has chance in it, so α is 1.
 SEARCH = {
     "learner.initial_value": [0, -100, -50, 50, 200, 400],
-    "learner.epsilon": [0.05, 0.0, 0.2],
-    "learner.lambda": [0.0, 0.7],
+    "learner.epsilon": [0.05, 0.0, 0.2, 0.5],
+    "learner.lambda": [0.0, 0.7, 1.0],
 }
 LEVEL_SEARCH = {key: values for key, values in SEARCH.items() if key != "learner.epsilon"}
+NO_LOWERING = sim.Arm("auto", "auto, without lowering values", {"learner.transfer": "mean"})
+"""What the start states give alone, when a quick pass leaves untried values as they are."""
 LEARNER = {"alpha": 1.0, "epsilon": 0.05}
 
 
@@ -30,7 +32,9 @@ def main() -> dict[str, str]:
     corridors = _on_pieces("blockdude", ["walk"])
     comparisons = {
         "direct": _tuned("direct", "gridworld", targets.gridworld, pieces, 1_000_000),
-        "winding": _tuned("winding", "gridworld", targets.winding_maze, pieces[:1], 1_000_000),
+        "winding": _tuned(
+            "winding", "gridworld", targets.winding_maze, [NO_LOWERING, pieces[0]], 1_000_000
+        ),
         "corridors": _tuned("corridors", "blockdude", targets.blockdude, corridors, 10_000_000),
     }
     for domain in "gridworld", "blockdude":
@@ -56,7 +60,9 @@ def _tuned(
 def _level(text: str) -> sim.Comparison:
     agenda = {"success_rate": 1.0, "budget_steps": 40_000_000}
     scenario = _scenario("blockdude", {"map": text}, agenda, 10_000)
-    return measure("auto-level-2", scenario, ["auto"], 10, tune=LEVEL_SEARCH, tune_seeds=1)
+    return measure(
+        "auto-level-2", scenario, ["auto", NO_LOWERING], 10, tune=LEVEL_SEARCH, tune_seeds=1
+    )
 
 
 def _scenario(domain: str, target: Any, agenda: Any, every_steps: int) -> sim.Scenario:

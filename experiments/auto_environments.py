@@ -10,11 +10,11 @@ from agenda_sim.analysis.compare.tables import speedup_text
 from ._paper import measure
 from ._results import chosen, table
 
-SEEDS = 5
+SEEDS = 10
 # Ties go to the first value of each list.
 RARE_REWARDS = {"learner.initial_value": [0.001, 0, 1], "learner.lambda": [0.8, 0.0, 1.0]}
-WITH_CHANCE = {"learner.initial_value": [0.001, 0, 1], "learner.alpha": [1.0, 0.5, 0.2]}
-COSTLY_STEPS = {"learner.alpha": [0.2, 0.05, 0.6], "learner.lambda": [0.9, 0.6, 1.0]}
+WITH_CHANCE = {"learner.initial_value": [0.001, 0, 1], "learner.alpha": [1.0, 0.5, 0.2, 0.05]}
+COSTLY_STEPS = {"learner.alpha": [0.2, 0.6, 1.0], "learner.lambda": [0.9, 0.6, 0.0]}
 LEARNER = {"alpha": 1.0, "gamma": 0.8, "lambda": 0.8, "epsilon": 0.01}
 """The keys that are not searched, as they suit scratch best."""
 
@@ -38,7 +38,7 @@ def main() -> dict[str, str]:
         "MountainCar, RBFs": _tuned("car", _mountain_car(), COSTLY_STEPS),
     }
     for size, layouts in ((8, 3), (16, 2)) if find_spec("minigrid") else ():
-        unseen, practice = [_door_key(size, 1000 + n) for n in range(layouts)], _door_key(6, 1)
+        unseen, practice = [_door_key(size, 2000 + n) for n in range(layouts)], _door_key(6, 1)
         name = f"MiniGrid DoorKey {size}×{size}"
         found[name] = _tuned(f"door-{size}", unseen, RARE_REWARDS, practice, seeds=1)
 
@@ -96,7 +96,7 @@ def _door_key(size: int, layout_seed: int) -> dict[str, Any]:
     """One layout, seen whole: a table could not tell places apart through MiniGrid's window."""
     wrappers = ["minigrid.wrappers:FullyObsWrapper", "minigrid.wrappers:ImgObsWrapper"]
     game = {"env": "minigrid:MiniGrid-DoorKey-{size}x{size}-v0", "wrappers": wrappers}
-    budget_steps = {6: 10_000, 8: 60_000, 16: 240_000}[size]
+    budget_steps = {6: 10_000, 8: 60_000, 16: 480_000}[size]
     target = {"size": size, "layout_seed": layout_seed}
     return _scenario(game, target, 1.0, budget_steps, budget_steps // 20)
 

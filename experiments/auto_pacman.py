@@ -10,8 +10,7 @@ from ._paper import measure
 from ._results import arms_table
 
 FULL_MAZES = "garden", "harbour", "palace", "temple"
-PRACTICE_SEEDS = 1, 4, 7, 9, 10, 11
-"""Of the first random mazes, those on which a trained player is well above the threshold."""
+PRACTICE_SEEDS = range(6)
 THRESHOLD, PRACTICE_THRESHOLD = 2_000, 1_300
 """Generated mazes are harder than the full ones."""
 SEARCH = {

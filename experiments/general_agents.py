@@ -1,58 +1,58 @@
 """Single agents that `auto` trains for longer, and what they can do on levels they never saw."""
 
 import os
+import statistics
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import agenda_sim as sim
+from agenda_sim.engine.events import Tested
 
+from ._general import FIRST_SEED
 from ._results import table
 
 LEVELS = "BLOCK_DUDE_LEVELS"
 """The environment variable that names a folder with maps of the original game's levels."""
-SEED = 1000
-SHORT_STEPS, LONG_STEPS, PACMAN_STEPS = 10_000_000, 100_000_000, 20_000_000
+SHORT_STEPS, LONG_STEPS, PACMAN_STEPS = 10_000_000, 160_000_000, 50_000_000
 
 _NO_THRESHOLD = {"agenda.threshold": None, "agenda.success_rate": None}
-_UNSEEN = {"layout_seed": {"min": 5000, "max": 5199}}
+_UNSEEN = {"layout_seed": {"min": 6000, "max": 6199}}
+_TURNED = str.maketrans("<>", "><")
+
+
+class Agent(NamedTuple):
+    """What training cost, and the last result of each test."""
+
+    cost: str
+    tests: dict[str, Tested]
 
 
 def main() -> dict[str, str]:
+    tests = {"tests": _blockdude_tests()}
+    with ProcessPoolExecutor() as cores:
+        long = cores.submit(_train, "blockdude", LONG_STEPS, tests | {"target.wall_height": 4})
+        pacman = cores.submit(_train, "pacman", PACMAN_STEPS, {"evaluation.episodes": 1_000})
+        short = cores.submit(_train, "blockdude", SHORT_STEPS, tests)
+    return {"blockdude": _wins(short.result(), long.result()), "pacman": _scores(pacman.result())}
+
+
+def _blockdude_tests() -> list[dict[str, Any]]:
+    """Terraces always rise to the right, so each original level is also tested in a mirror."""
     tests: list[dict[str, Any]] = [
         {"name": f"three walls of height {height}", "wall_height": height, **_UNSEEN}
         for height in (3, 4, 5)
     ]
-    if folder := os.environ.get(LEVELS):
-        maps = sorted(Path(folder).glob("*.txt"))
-        tests += [{"name": f"original level {path.stem}", "map_file": str(path)} for path in maps]
-    agents = {
-        "target height 3": _train("blockdude", SHORT_STEPS, {"tests": tests}),
-        "target height 4": _train(
-            "blockdude", LONG_STEPS, {"tests": tests, "target.wall_height": 4}
-        ),
-    }
-    won = [
-        [
-            test["name"],
-            *(f"{each.tested[test['name']][-1].success_rate:.0%}" for each, _ in agents.values()),
-        ]
-        for test in tests
-    ]
-    header = ["Won", *(f"{name}: {cost}" for name, (_, cost) in agents.items())]
-    pacman, cost = _train("pacman", PACMAN_STEPS, {})
-    scores = [
-        [name, f"{points[-1].mean_return:,.0f}", f"{points[-1].success_rate:.0%}"]
-        for name, points in pacman.tested.items()
-    ]
-    return {
-        "blockdude": table(header, won),
-        "pacman": table([f"After {cost}", "Mean score", "Cleared"], scores),
-    }
+    folder = os.environ.get(LEVELS)
+    for path in sorted(Path(folder).glob("*.txt")) if folder else ():
+        name, text = f"original level {path.stem}", path.read_text(encoding="utf-8")
+        mirrored = "\n".join(row[::-1] for row in text.splitlines()).translate(_TURNED)
+        tests += [{"name": name, "map": text}, {"name": f"{name} mirrored", "map": mirrored}]
+    return tests
 
 
-def _train(game: str, steps: int, overrides: dict[str, Any]) -> tuple[sim.Result, str]:
-    """The run, and what it cost."""
+def _train(game: str, steps: int, overrides: dict[str, Any]) -> Agent:
     settings = {
         "agenda.budget_steps": steps,
         "evaluation.every_steps": steps,
@@ -61,5 +61,25 @@ def _train(game: str, steps: int, overrides: dict[str, Any]) -> tuple[sim.Result
     scenario = sim.load_scenario(f"{game}-general", _NO_THRESHOLD | settings | overrides)
     sim.run(scenario, "auto", overrides={"agenda.budget_steps": 10_000})  # compile it
     started = time.process_time()
-    result = sim.run(scenario, "auto", SEED)
-    return result, f"{steps / 1e6:.0f} M steps in {time.process_time() - started:.0f} s"
+    result = sim.run(scenario, "auto", FIRST_SEED)
+    cost = f"{steps / 1e6:.0f} M steps in {time.process_time() - started:.0f} s"
+    return Agent(cost, {name: points[-1] for name, points in result.tested.items()})
+
+
+def _wins(short: Agent, long: Agent) -> str:
+    rows = [
+        [name, *(f"{agent.tests[name].success_rate:.0%}" for agent in (short, long))]
+        for name in short.tests
+    ]
+    return table(["Won", f"Target height 3: {short.cost}", f"Target height 4: {long.cost}"], rows)
+
+
+def _scores(agent: Agent) -> str:
+    rows = [
+        [name, f"{test.mean_return:,.0f}", f"{test.success_rate:.1%}"]
+        for name, test in agent.tests.items()
+    ]
+    mean = statistics.mean(test.mean_return for test in agent.tests.values())
+    return table(
+        [f"After {agent.cost}", "Mean score", "Cleared"], [*rows, ["All four", f"{mean:,.0f}", ""]]
+    )

@@ -7,4 +7,4 @@ from ._general import ABLATIONS, SCRATCH, measure
 
 def main() -> dict[str, str]:
     scenario = sim.load_scenario("blockdude-general")
-    return measure(scenario, 2, tuning_cap=4, finalists=3, others=[SCRATCH, *ABLATIONS])
+    return measure(scenario, 2, tuning_cap=4, finalists=8, others=[SCRATCH, *ABLATIONS])

@@ -3,15 +3,18 @@
 import agenda_sim as sim
 from agenda_sim.analysis.text_table import number
 
+from ._general import FIRST_SEED
 from ._results import folder, table
 
-POLICIES = "adr", "alp-gmm", "plr"
+POLICIES = "auto", "adr", "alp-gmm", "plr"
 SEEDS = 5
 
 
 def main() -> dict[str, str]:
     scenario = sim.load_scenario("blockdude-general", {"agenda.success_rate": None})
-    found = sim.compare(scenario, POLICIES, SEEDS, baseline="uniform", out=folder("held-out"))
+    found = sim.compare(
+        scenario, POLICIES, SEEDS, first_seed=FIRST_SEED, baseline="uniform", out=folder("held-out")
+    )
     rows = [
         [
             f"`{name}`",

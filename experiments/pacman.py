@@ -12,7 +12,7 @@ SEEDS = 30
 CHAIN = "small-g0-pp0-all", "small-g2-pp2-all", "medium-g4-pp2-all", "target"
 """Eat, then flee, then do both in a larger maze. It was drawn before anything was measured."""
 SEARCH: dict[str, list[float]] = {
-    "learner.alpha": [0.001, 0.003, 0.01, 0.02, 0.05, 0.1],
+    "learner.alpha": [0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.3],
     "learner.epsilon": [0.0, 0.01, 0.05, 0.2],
     "learner.lambda": [0.0, 0.4, 0.7, 0.9],
     "learner.initial_value": [0, 10, 100, 1_000],

@@ -53,7 +53,7 @@ class Lattices(NamedTuple):
 
 @levels.draw.register
 def draw_lattice(lattices: Lattices, cells: Marks, rng: Stream) -> tuple[int, int, int]:
-    """As in the full mazes, she starts low down, the ghosts in the middle, power pills in corners."""
+    """She starts low down and the ghosts in the middle. Power pills lie near the corners."""
     height, width = lattices.height, lattices.width
     cells = cells[: height * width]
     cells[:] = WALL_CODE
