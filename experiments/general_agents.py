@@ -15,7 +15,7 @@ from ._results import table
 
 LEVELS = "BLOCK_DUDE_LEVELS"
 """The environment variable that names a folder with maps of the original game's levels."""
-SHORT_STEPS, LONG_STEPS, PACMAN_STEPS = 10_000_000, 160_000_000, 50_000_000
+SHORT_STEPS, LONG_STEPS, PACMAN_STEPS = 10_000_000, 170_000_000, 80_000_000
 
 _NO_THRESHOLD = {"agenda.threshold": None, "agenda.success_rate": None}
 _UNSEEN = {"layout_seed": {"min": 6000, "max": 6199}}
