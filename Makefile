@@ -2,7 +2,7 @@ PYTHON ?= python3
 SCENARIO ?= gridworld-race
 BIN := .venv/bin
 
-.PHONY: setup run test test-slow lint test-deep bench reproduce screenshot
+.PHONY: setup setup-deep run test test-slow lint test-deep bench reproduce screenshot
 
 setup: .venv/.installed
 
@@ -28,16 +28,19 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test-deep: setup
+setup-deep: setup
 	$(BIN)/pip install --quiet --disable-pip-version-check torch==2.13.0
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[deep]"
+
+test-deep: setup-deep
 	$(BIN)/pytest -q -m deep
 
 bench: setup
 	$(BIN)/pip install --quiet --disable-pip-version-check jax
 	$(BIN)/python -m benchmarks.speed
 
-reproduce: setup
+reproduce: setup-deep
+	$(BIN)/pip install --quiet --disable-pip-version-check minigrid
 	$(BIN)/python -m experiments
 
 screenshot: setup
