@@ -40,7 +40,6 @@ bench: setup
 	$(BIN)/python -m benchmarks.speed
 
 reproduce: setup-deep
-	$(BIN)/pip install --quiet --disable-pip-version-check minigrid
 	$(BIN)/python -m experiments
 
 screenshot: setup
