@@ -65,4 +65,7 @@ def _publish(marker: str, text: str) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except KeyboardInterrupt:
+        raise SystemExit("Stopped. Give the same command again to go on.") from None
