@@ -5,7 +5,7 @@ import agenda_sim as sim
 from ._general import NO_GRAPH, SCRATCH, measure
 
 THRESHOLD = 2_000
-"""Below the scenario's own, which would take fifteen times as long to measure."""
+"""Below the scenario's own, which would take far longer to measure."""
 
 
 def main() -> dict[str, str]:
